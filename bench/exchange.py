@@ -29,7 +29,7 @@ from gammon.rules.position import Position, ScoringContext
 from gammon.rules.position_record import PositionRecord
 from gammon.rules.variants import BACKGAMMON
 from gammon.ui.desktop import get_switch_interval
-from tests.helpers import choose_random_command, play_random_match, start_match
+from tests.helpers.matches import choose_random_command, play_random_match, start_match
 
 LARGE_FILE_SIZE = 9_700_000
 MOVE_INTERVAL_SECONDS = 0.05

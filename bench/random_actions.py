@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 
 from gammon.application.maintenance import find_integrity_errors
-from tests.helpers import create_blundered_game, play_random_match, start_match
-from tests.window.driver import Driver
-from tests.window.random_actions import perform_random_actions
+from tests.helpers.driver import Driver
+from tests.helpers.matches import create_blundered_game, play_random_match, start_match
+from tests.helpers.random_actions import perform_random_actions
 
 
 def run_benchmark(path, action_count=20_000, seed=1):

@@ -25,8 +25,8 @@ from gammon.projections.tables import rebuild_projections, update_projections
 from gammon.ui.context import ScreenId
 from gammon.ui.desktop import get_switch_interval
 from gammon.ui.navigation import SECTION_TITLES
-from tests.helpers import choose_random_command, start_match
-from tests.window.driver import Driver
+from tests.helpers.driver import Driver
+from tests.helpers.matches import choose_random_command, start_match
 
 SAMPLE_COUNT = 100
 MOVE_COUNT = 300

@@ -18,8 +18,8 @@ from gammon.play.computer import choose_computer_command
 from gammon.rules.players import WHITE
 from gammon.rules.turn import find_steps, get_legal_steps
 from gammon.ui.context import ScreenId
-from tests.helpers import ROOT, start_match
-from tests.window.driver import Driver
+from tests.helpers.driver import Driver
+from tests.helpers.matches import ROOT, start_match
 
 MATCH_COUNT = 24
 PLAYER_NAMES = ("Player", "Guest")

@@ -15,7 +15,7 @@ from gammon.formats.conversion import convert_record
 from gammon.formats.record import Play, PositionSetup
 from gammon.formats.record_builder import build_match_record
 from gammon.formats.writers.sgf import WRITER
-from tests.format_samples import generate_matches, read_record
+from tests.helpers.formats import generate_matches, read_record
 
 DEFAULT_MATCH_COUNT = 300
 SETTINGS = "set display off\nset confirm default yes\nset automatic game off\n"

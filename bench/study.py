@@ -22,8 +22,8 @@ from gammon.lessons.puzzles import create_mistake_puzzles
 from gammon.play.computer import simulate_games
 from gammon.ui.context import ScreenId
 from gammon.ui.desktop import get_switch_interval
-from tests.helpers import play_random_match, start_match
-from tests.window.driver import Driver
+from tests.helpers.driver import Driver
+from tests.helpers.matches import play_random_match, start_match
 
 MATCH_LENGTH = 7
 STARTUP_SECONDS = 6  # the window builds its screens while it is idle

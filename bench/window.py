@@ -25,8 +25,8 @@ from gammon.rules.position import Position, ScoringContext
 from gammon.rules.variants import BACKGAMMON
 from gammon.ui.context import ScreenId
 from gammon.ui.desktop import get_switch_interval
-from tests.helpers import choose_random_command, start_match
-from tests.window.driver import Driver
+from tests.helpers.driver import Driver
+from tests.helpers.matches import choose_random_command, start_match
 
 FRAME_INTERVAL_MS = 4
 HINT_COUNT = 300

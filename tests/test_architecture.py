@@ -11,7 +11,7 @@ from gammon.cli import gammon
 from gammon.events.base import Event
 from gammon.events.dice import derive_dice
 from gammon.projections.tables import update_projections
-from tests.helpers import ROOT, create_blundered_game
+from tests.helpers.matches import ROOT, create_blundered_game
 
 
 def build_import_graph():

@@ -12,9 +12,10 @@ import pytest
 
 from gammon import paths
 from gammon.i18n import resolve_language
-from gammon.ui import desktop, launcher
+from gammon.ui import desktop
+from gammon.ui.settings import launcher
 from gammon.ui.shortcuts import forward_edit_shortcut, get_shortcut_name
-from tests.helpers import ROOT
+from tests.helpers.matches import ROOT
 
 CONTROL_MASK, COMMAND_MASK = 0x4, 0x8
 

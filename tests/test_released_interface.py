@@ -8,7 +8,7 @@ import pytest
 
 from gammon.cli import gammon
 from gammon.events.base import Event
-from tests.helpers import ROOT, START, create_blundered_game, run_cli
+from tests.helpers.matches import ROOT, START, create_blundered_game, run_cli
 
 EXPECTED_PATH = ROOT / "tests/frozen/interface-1.json"
 

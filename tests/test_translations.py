@@ -10,7 +10,7 @@ from gammon import i18n
 from gammon.cli import gammon
 from gammon.play.profile import change_settings
 from gammon.rules.variants import VARIANTS
-from tests.helpers import create_blundered_game
+from tests.helpers.matches import create_blundered_game
 from tools import translations
 
 UPDATE_MESSAGE = "run `make translations`"

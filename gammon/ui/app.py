@@ -32,7 +32,7 @@ from gammon.ui.error_log import log_exception
 from gammon.ui.idle import IdleQueue
 from gammon.ui.navigation import SECTION_SHORTCUTS, Banner, Navigation
 from gammon.ui.root_window import create_root, destroy_children, destroy_root
-from gammon.ui.screens.base import Screen
+from gammon.ui.screen import Screen
 from gammon.ui.shortcuts import forward_edit_shortcut, get_shortcut_name, is_text_input
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.keyboard import Event, key_repeat_detector
@@ -99,7 +99,7 @@ class App:
     def get_screen(self, screen_id: ScreenId) -> Screen:
         if screen_id not in self._screens:
             module_name, class_name = screen_id.value.split(":")
-            module = importlib.import_module(f"gammon.ui.screens.{module_name}")
+            module = importlib.import_module(f"gammon.ui.{module_name}")
             self._screens[screen_id] = getattr(module, class_name)(self)
         return self._screens[screen_id]
 

@@ -1,1 +1,1 @@
-"""The widgets of the play screen."""
+"""The Play screen."""

@@ -1,1 +1,1 @@
-"""The parts of the analysis panel, and the widgets that the study screens share."""
+"""The widgets that several study screens share."""

@@ -11,11 +11,11 @@ from gammon.formats.position_ids import format_gnubg_id, format_xgid
 from gammon.i18n import gettext
 from gammon.rules.position_record import PositionRecord
 from gammon.text.position_text import format_position_text
-from gammon.ui.analysis_panel import AnalysisPanel
+from gammon.ui.analysis_panel.panel import AnalysisPanel
 from gammon.ui.board.export import render_scene
 from gammon.ui.board.view import BoardView
 from gammon.ui.scenes import create_board_theme
-from gammon.ui.screens.base import Screen
+from gammon.ui.screen import Screen
 from gammon.ui.study.save_form import SaveForm
 from gammon.ui.widgets.controls import Action, Button
 from gammon.ui.widgets.menu_button import MenuButton

@@ -8,7 +8,7 @@ from gammon.analysis.collections import SavedPosition, list_collections, parse_t
 from gammon.application.saving import PositionDraft, save_draft
 from gammon.events.base import MAX_NAME_LENGTH
 from gammon.i18n import gettext
-from gammon.ui.screens.base import Screen
+from gammon.ui.screen import Screen
 from gammon.ui.study.note_editor import NoteEditor
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import Label, create_frame

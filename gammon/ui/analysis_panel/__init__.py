@@ -1,0 +1,1 @@
+"""The analysis panel, which Play, Review, Position and drills share."""

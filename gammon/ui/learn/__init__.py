@@ -1,0 +1,1 @@
+"""The Learn, Lesson, Drill and Glossary screens."""

@@ -1,0 +1,1 @@
+"""The New game and Welcome screens."""

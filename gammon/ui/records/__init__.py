@@ -1,1 +1,0 @@
-"""Widgets of the History, Results and Dice screens."""

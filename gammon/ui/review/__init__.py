@@ -1,0 +1,1 @@
+"""The Review and Match report screens."""

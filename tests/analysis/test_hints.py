@@ -1,0 +1,174 @@
+"""Tests of single-position analysis and its explanation text."""
+
+import random
+import re
+
+import pytest
+
+from gammon.analysis.comparison import compare_plays
+from gammon.analysis.models import CubeAction, ReasonKind
+from gammon.analysis.position_types import classify_position, list_position_types
+from gammon.analysis.positions import analyse_position, analyse_scores, compute_roll_map
+from gammon.analysis.refinement import deepen_analysis
+from gammon.analysis.tutor import find_blunder
+from gammon.events.settings import Settings
+from gammon.play.commands import Double, EndTurn
+from gammon.rules.board import count_permutations, has_won, swap_sides
+from gammon.rules.movement import BAR, OPPONENT
+from gammon.rules.notation import format_play
+from gammon.rules.position import Position
+from gammon.rules.position_record import PositionRecord
+from gammon.rules.turn import Step, begin_turn, generate_plays
+from gammon.rules.variants import BACKGAMMON, NARDE
+from gammon.text.advice import explain_blunder, explain_position
+from gammon.text.position_text import format_position_text
+from gammon.text.reasons import format_reasons
+from tests.helpers.analysis import LOST_RACE
+from tests.helpers.matches import START, create_move, create_position, start_match
+
+
+def generate_sample_positions(engine, variant, seed):
+    generator, position = random.Random(seed), Position(variant, variant.start)
+    while not has_won(swap_sides(position.board)):
+        position = position._replace(dice=(generator.randint(1, 6), generator.randint(1, 6)))
+        yield position
+        position = position.pass_turn(engine.find_best_play(position, 0).board)
+
+
+def count_shots_by_brute_force(board):
+    return sum(
+        any(result_board[OPPONENT + BAR] > board[BAR] for _, result_board in generate_plays(turn))
+        for first_die in range(1, 7)
+        for second_die in range(1, 7)
+        for turn in [begin_turn(BACKGAMMON.rule_set, swap_sides(board), (first_die, second_die))]
+    )
+
+
+def test_hint_for_partial_turn_returns_remaining_steps(engine):
+    position = create_position(dice=(3, 1))
+    analysis = analyse_position(
+        engine, position, partial_turn=position.turn.apply_steps([Step(6, 1)])
+    )
+    assert (format_play(analysis.best.steps), analysis.is_partial) == ("8/5", True)
+
+
+def test_tie_omits_reasons_and_plain_language_names_one_play(engine):
+    analysis = analyse_position(engine, create_position(dice=(3, 1)))
+    best_play, second_play = analysis.plays[:2]
+    tied_analysis = analysis._replace(plays=(best_play, second_play._replace(loss=0.0)))
+    assert second_play.reasons and explain_position(tied_analysis).endswith("about equally good.")
+    assert explain_position(tied_analysis, use_plain_language=True).startswith(
+        "The best play is 8/5 6/5. It"
+    )
+
+
+def test_plays_are_ordered_by_descending_search_depth(engine):
+    position = create_position(dice=(2, 1))
+    depths = [play.depth for play in analyse_position(engine, position, "grandmaster").plays]
+    assert depths == sorted(depths, reverse=True) and (depths[0], depths[-1]) == (3, 2)
+    analysis = analyse_position(engine, create_position(dice=(3, 1)))
+    deepened_analysis = deepen_analysis(engine, analysis, [analysis.plays[-1].board])
+    assert [play.depth for play in deepened_analysis.plays[:3]] == [3, 3, 2]
+    assert (
+        deepened_analysis.best.board == analysis.best.board and deepened_analysis.plays[1].reasons
+    )
+
+
+def test_cube_action_is_computed_for_every_score(engine):
+    analyses = analyse_scores(engine, create_position(owner="centre"))
+    assert len(analyses) == 49
+    assert analyses[7, 7].action is CubeAction.NO_DOUBLE
+    assert analyses[5, 1].action is CubeAction.DOUBLE_TAKE
+    assert analyses[1, 5].action is CubeAction.UNAVAILABLE
+    assert analyses[7, 7].scale.convert_equity(0) == pytest.approx(0.5)
+    assert analyses[2, 2].take_points[1].dead_cube == pytest.approx(0.32, abs=0.01)
+
+
+def test_roll_map_has_the_best_play_and_the_luck_of_each_roll(engine):
+    outcomes = {outcome.dice: outcome for outcome in compute_roll_map(engine, create_position())}
+    assert format_play(outcomes[3, 1].steps) == "8/5 6/5"
+    assert outcomes[6, 6].luck > 0 > outcomes[4, 1].luck
+    total_luck = sum(count_permutations(dice) * outcome.luck for dice, outcome in outcomes.items())
+    assert total_luck == pytest.approx(0, abs=1e-5)
+
+
+@pytest.mark.parametrize("variant", [BACKGAMMON, NARDE])
+def test_reasons_match_boards_and_plain_language_omits_jargon(engine, variant):
+    reason_kinds = set()
+    for position in generate_sample_positions(engine, variant, seed=5):
+        plays = analyse_position(engine, position, 0, play_count=30).plays
+        best_play, worst_play = plays[0], plays[-1]
+        reasons = compare_plays(engine, position, best_play, worst_play)
+        assert not re.search("shot|%|{", format_reasons(reasons, variant, use_plain_language=True))
+        assert "{" not in format_reasons(reasons, variant)
+        assert classify_position(position) in list_position_types(variant)
+        for kind, values in reasons:
+            reason_kinds.add(kind)
+            if kind is ReasonKind.HITS:
+                assert best_play.board[OPPONENT + BAR] > worst_play.board[OPPONENT + BAR]
+            elif kind is ReasonKind.MAKES_POINT:
+                assert best_play.board[values[0]] > max(
+                    position.board[values[0]], worst_play.board[values[0]]
+                )
+            elif kind is ReasonKind.FEWER_SHOTS:
+                assert values == tuple(
+                    count_shots_by_brute_force(play.board) for play in (best_play, worst_play)
+                )
+    assert {ReasonKind.MAKES_POINT, ReasonKind.MORE_WINS} <= reason_kinds
+    assert (ReasonKind.FEWER_SHOTS in reason_kinds) == variant.rule_set.allows_hits
+
+
+def test_tutor_applies_threshold_and_omits_best_play(log, engine):
+    match = start_match(log, create_position(dice=(3, 1)))
+    match.execute_command(create_move((6, 3), (6, 1)))
+    blunder = find_blunder(engine, match.state, EndTurn(), Settings())
+    assert "of a point" in explain_blunder(blunder) and "8/5" not in explain_blunder(blunder)
+    assert not re.search(
+        r"of a point|shot|\d\.\d", explain_blunder(blunder, use_plain_language=True)
+    )
+
+    match = start_match(log, create_position(dice=(6, 5)))
+    match.execute_command(create_move((13, 6), (13, 5)))
+    assert find_blunder(engine, match.state, EndTurn(), Settings()) is None
+    assert find_blunder(engine, match.state, EndTurn(), Settings(tutor_threshold="doubtful"))
+
+    blunder = find_blunder(
+        engine, start_match(log, create_position(**LOST_RACE)).state, Double(), Settings()
+    )
+    assert "not enough to double" in explain_blunder(blunder, use_plain_language=True)
+
+
+def test_position_text_includes_analysis(engine):
+    position = create_position({25: 1, 6: 7, 5: 2}, {24: 2, 2: 3}, (6, 2), owner="me", cube=2)
+    analysis = analyse_position(engine, position)
+    lines = format_position_text(PositionRecord(position, 1), ("Ann", "Bob"), analysis).splitlines()
+    assert lines[0].split() == [*map(str, range(13, 25))]
+    assert lines[2] == "|                  | O |             X    |"
+    assert lines[8] == "|                  |   | 7                |"
+    assert lines[12] == "|                  |   | O  O           X |"
+    assert {"Bob owns the cube at 2.", "Bob to play 6-2.", explain_position(analysis)} <= set(lines)
+
+
+@pytest.mark.parametrize(
+    "expected, own_points, opponent_points, variant",
+    [
+        ("middle_game", START, START, BACKGAMMON),
+        ("race", {12: 5, 6: 10}, {11: 5, 5: 10}, BACKGAMMON),
+        ("blitz", {24: 2, 13: 3, 8: 2, 6: 4, 3: 2, 1: 2}, {25: 2, 13: 5, 8: 3, 6: 5}, BACKGAMMON),
+        ("priming", {24: 2, 8: 3, 7: 2, 6: 3, 5: 3, 4: 2}, START, BACKGAMMON),
+        ("holding", {20: 2, 13: 4, 8: 4, 6: 5}, {13: 3, 8: 4, 6: 5, 4: 3}, BACKGAMMON),
+        ("back_game", {24: 2, 22: 2, 13: 4, 8: 3, 6: 4}, {13: 2, 8: 4, 6: 5, 5: 4}, BACKGAMMON),
+        ("contact_bearoff", {6: 4, 5: 4, 4: 4}, {24: 2, 6: 6, 5: 7}, BACKGAMMON),
+        ("head_play", {24: 9, 20: 3, 18: 3}, {24: 10, 19: 5}, NARDE),
+        ("priming", {24: 9, 11: 1, 10: 1, 9: 1, 8: 1, 7: 1, 6: 1}, {24: 10, 16: 5}, NARDE),
+        ("bearing_in", {11: 5, 6: 10}, {24: 1, 14: 4, 4: 10}, NARDE),
+    ],
+)
+def test_position_classification_is_symmetric(expected, own_points, opponent_points, variant):
+    position = create_position(own_points, opponent_points, variant=variant)
+    position.validate()
+    assert (
+        classify_position(position)
+        == classify_position(position.pass_turn(position.board))
+        == expected
+    )

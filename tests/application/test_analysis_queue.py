@@ -1,0 +1,141 @@
+"""The background queue and `gammon analyse --all`, with real worker processes."""
+
+import itertools
+import multiprocessing
+import os
+import random
+import subprocess
+import time
+from unittest.mock import Mock
+
+import pytest
+
+from gammon.analysis import workers
+from gammon.analysis.batch import list_pending_games
+from gammon.analysis.statistics import query_match_prs
+from gammon.application.analysis_queue import AnalysisQueue, QueueStatus
+from gammon.application.maintenance import find_integrity_errors
+from gammon.play.profile import change_settings, set_match_removed
+from tests.helpers.analysis import invoke_cli, invoke_json
+from tests.helpers.matches import (
+    GAMMON_COMMAND,
+    ROOT,
+    create_blundered_game,
+    create_move,
+    create_position,
+    play_random_match,
+    start_match,
+)
+
+TIMEOUT_SECONDS = 240  # allows for compiling the engine
+
+
+class ImmediateScheduler:
+    """Runs every timer callback at the next poll, ignoring `delay_ms`."""
+
+    def __init__(self):
+        self._callbacks = {}
+        self._timer_ids = map(str, itertools.count())
+
+    def call_later(self, delay_ms, callback):
+        timer_id = next(self._timer_ids)
+        self._callbacks[timer_id] = callback
+        return timer_id
+
+    def cancel_timer(self, timer_id):
+        del self._callbacks[timer_id]
+
+    def run_until(self, condition):
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+            for timer_id in list(self._callbacks):
+                self._callbacks.pop(timer_id, lambda: None)()
+
+
+@pytest.fixture
+def scheduler():
+    return ImmediateScheduler()
+
+
+@pytest.fixture
+def queue(log, scheduler):
+    queue = AnalysisQueue(log, scheduler)
+    yield queue
+    queue.shutdown()
+
+
+def create_live_match(log):
+    match = start_match(log, create_position(dice=(3, 1)))
+    match.execute_command(create_move((6, 3), (6, 1), end_turn=True))
+    return match
+
+
+def test_pending_games_are_sorted_newest_first(log):
+    older_match, removed_match, newer_match = (create_blundered_game(log) for _ in range(3))
+    live_match = create_live_match(log)
+    set_match_removed(log, removed_match.id, True)
+    assert [game.match_id for game in list_pending_games(log)] == [newer_match.id, older_match.id]
+    assert list_pending_games(log, includes_live_games=True)[0] == (live_match.id, None)
+
+
+def test_queue_pauses_resumes_and_analyses_new_games_at_low_priority(log, queue, scheduler):
+    matches, statuses = [create_blundered_game(log)], []
+    queue.add_listener(statuses.append)
+    queue.check_for_games()
+    scheduler.run_until(multiprocessing.active_children)
+    queue.pause_analysis()
+    scheduler.run_until(lambda: not queue.is_busy)
+    assert (multiprocessing.active_children(), query_match_prs(log)) == ([], {})
+    queue.check_for_games()
+    assert not queue.is_busy and statuses[-1].is_paused
+
+    queue.resume_analysis()
+    parent_priority = os.getpriority(os.PRIO_PROCESS, 0)
+    scheduler.run_until(multiprocessing.active_children)
+    [worker] = multiprocessing.active_children()
+    expected_priority = min(parent_priority + workers.BACKGROUND_NICENESS, 19)
+    scheduler.run_until(lambda: os.getpriority(os.PRIO_PROCESS, worker.pid) == expected_priority)
+    matches.append(create_blundered_game(log))
+    queue.check_for_games()
+    scheduler.run_until(lambda: not queue.is_busy)
+    assert set(query_match_prs(log)) == {match.id for match in matches}
+    assert any(status.is_running for status in statuses) and statuses[-1] == QueueStatus()
+
+
+def test_requested_game_is_analysed_once_while_queue_is_paused(log, scheduler):
+    change_settings(log, background_analysis=False)
+    queue, match, analyses = AnalysisQueue(log, scheduler), create_live_match(log), []
+    queue.analyse_games(match.timeline, [match.timeline.head], analyses.append)
+    assert queue.status.is_paused and analyses == []
+    scheduler.run_until(lambda: not queue.is_busy)
+    queue.analyse_games(match.timeline, [match.timeline.head], analyses.append)
+    queue.shutdown()
+    assert analyses[0] == analyses[1] and match.id in query_match_prs(log)
+
+
+def test_analyse_all_resumes_after_sigkill_without_orphan_workers(log, path, scheduler):
+    generator = random.Random(2)
+    matches = [play_random_match(start_match(log, dice="typed"), generator, 0.05) for _ in range(8)]
+    matches.append(create_live_match(log))
+    command = [*GAMMON_COMMAND, "--db", path, "analyse", "--all", "--threads", "1"]
+    process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    scheduler.run_until(lambda: query_match_prs(log))
+    process.kill()
+    # The pipe closes only when the workers have exited.
+    process.communicate(timeout=TIMEOUT_SECONDS)
+    stored_ids = set(query_match_prs(log))
+    assert 0 < len(stored_ids) < len(matches) and list(find_integrity_errors(log)) == []
+    reports = invoke_json(path, "analyse", "--all", "--threads", 2)
+    assert {report["id"] for report in reports} == {match.id for match in matches} - stored_ids
+    assert invoke_json(path, "analyse", reports[0]["id"]) == reports[0]
+    assert invoke_cli(path, "analyse", "--all").stdout == "Analysed 0 games.\n"
+
+
+def test_worker_lowers_priority_class_on_windows(monkeypatch):
+    windll = Mock()
+    monkeypatch.setattr(workers, "sys", Mock(platform="win32"))
+    monkeypatch.setattr(workers.ctypes, "windll", windll, raising=False)
+    workers.lower_process_priority()
+    assert windll.kernel32.SetPriorityClass.call_args.args[1] == 0x4000

@@ -1,0 +1,186 @@
+from gammon.errors import GammonError
+from gammon.events.base import MAX_NOTE_LENGTH
+from gammon.events.match import MatchDescribed
+from gammon.play import commands
+from gammon.play.aggregate import MatchAggregate
+from tests.helpers.driver import read_cells
+from tests.helpers.matches import create_blundered_game, create_move, start_match
+from tests.helpers.study import (
+    OPENING_POSITION,
+    create_missed_double,
+    create_two_game_match,
+    get_arrows,
+    open_review,
+    paste_text,
+    type_text,
+)
+
+
+def get_selection(screen):
+    return screen.review.game, screen.review.index
+
+
+def read_notes(match):
+    match.load_new_events()
+    return list(match.timeline.notes.values())
+
+
+def test_review_opens_at_the_first_game_and_steps_across_games(window, log):
+    match = create_two_game_match(log)
+    description = MatchDescribed(
+        event="Spring Open", round="Final", place="Oslo", ratings=(1510.0, None)
+    )
+    log.append_events(match.id, match.timeline.version, [description])
+    screen = open_review(window, match)
+    assert get_selection(screen) == (1, 0)
+    window.click_button("Ratings")
+    for expected_text in ("Very bad", "% dice", "Spring Open", "Final", "Oslo", "Ann rated 1510"):
+        assert expected_text in window.get_text()
+    assert get_arrows(window, "best") == {(8, 5), (6, 5)}
+    assert get_arrows(window, "played") == {(6, 3), (6, 5)}
+    assert screen.chart.axis_labels == ("Ann wins", "Bob wins")
+    window.press_keys("Right")
+    assert screen.board.scene.viewpoint == 1
+    window.press_keys("End", "Right")
+    assert get_selection(screen) == (2, 0)
+    window.press_keys("Left")
+    assert screen.review.game == 1 and screen.review.row.is_result
+    screen.chart.event_generate("<Button-1>", x=3, y=9)
+    assert get_selection(screen) == (1, 0)
+    window.press_keys("f")
+    assert screen.board.scene.bottom_side == 1
+    window.click_button("Play from here")
+    window.click_button("Start the game")
+    assert window.state.dice == (3, 1) and window.state.config.setup
+
+
+def test_mistake_list_covers_match_and_filter_applies_to_navigation_keys(window, log):
+    screen = open_review(window, create_two_game_match(log))
+    screen.lists.select_tab("mistakes")
+    side_menu, _, category_menu = screen.lists.filter_menus
+    category_menu.select_value("checker")
+    assert [row.state.game for row in screen.lists.mistake_list.rows] == [1, 2]
+    window.press_keys("n")
+    assert get_selection(screen) == (2, 0) and screen.lists.mistake_list.selected_index == 1
+    window.press_keys("n")
+    assert window.banner == "No later mistake in this match."
+    window.press_keys("p")
+    assert get_selection(screen) == (1, 0)
+    screen.lists.mistake_list.select_row(1)
+    assert get_selection(screen) == (2, 0)
+    side_menu.select_value(1)
+    assert not screen.lists.mistake_list.rows
+
+
+def test_next_mistake_waits_for_the_analysis(window, log):
+    window.app.review_match(create_two_game_match(log).id)
+    window.screen.shortcuts["n"]()
+    assert "analysis is running" in window.screen.panel.summary_label.cget("text")
+    window.wait_until(lambda: get_selection(window.screen) != (1, 0))
+    assert window.screen.review.row.loss > 0.03 and "analysis is running" not in window.get_text()
+
+
+def test_missed_double_has_its_own_row(window, log):
+    screen = open_review(window, create_missed_double(log))
+    cube_row, play_row = (list(cells.values()) for cells in read_cells(screen.lists.move_list)[:2])
+    assert cube_row[1] == "no double" and cube_row[2].startswith("-0.")
+    assert play_row[1].startswith("6-5") and play_row[2] == ""
+    window.press_keys("Home")
+    assert [row.badge for row in screen.panel.candidate_list.rows] == ["played", "", ""]
+    assert "Right action: Double, pass" in screen.panel.candidate_list.footer_text
+
+
+def test_undone_branches_and_first_attempts_are_shown(window, log):
+    match = start_match(log, OPENING_POSITION, dice="typed")
+    match.execute_command(create_move((6, 3), (6, 1), end_turn=True))
+    match.execute_command(commands.Roll((6, 1)))
+    while match.state.side or match.state.steps:
+        match.undo_action()
+    match.execute_command(create_move((8, 3), (6, 1), end_turn=True))
+    screen = open_review(window, match)
+    assert [row.entry is None for row in screen.review.rows] == [True, False]
+    window.click_button("Ratings")
+    assert "1 decision was made with help" in window.get_text()
+    screen.lists.line_menu.focus_set()
+    window.press_keys("Return")
+    assert screen.review.rows[-1].entry.kind == "unplayed"
+
+
+def test_analysis_in_another_match_is_a_hint_in_the_live_match(window, log):
+    match = create_blundered_game(log)
+    live_match = start_match(log, OPENING_POSITION)
+    open_review(window, match)
+    live_match.load_new_events()
+    assert live_match.timeline.has_seen_help(live_match.state.decision)
+
+
+def test_analysis_of_an_undone_turn_is_a_hint_at_that_turn(window, log):
+    match = start_match(log, OPENING_POSITION, dice="typed")
+    match.execute_command(create_move((6, 3), (6, 1), end_turn=True))
+    while match.state.side or match.state.steps:
+        match.undo_action()
+    screen = open_review(window, match)
+    window.press_keys("Home")
+    assert screen.panel.study.plays
+    assert "hint_shown" in [stored_event.event.type for stored_event in log.read_stream(match.id)]
+
+
+def test_only_an_edit_writes_a_note(window, log):
+    match = create_blundered_game(log)
+    screen = open_review(window, match)
+    match.write_note(screen.review.row.note_version, "from a second window")
+    window.press_keys("Right", "Left", "Right")
+    assert read_notes(match) == ["from a second window"]
+    screen.note_editor.focus_set()
+    window.press_keys("Key-n", "Key-o", "Return", "Left", "Right")
+    assert screen.note_editor.value == "no"
+    assert read_notes(match) == ["from a second window", "no"]
+
+
+def test_note_is_truncated_to_max_length_and_saved_on_close(window, log):
+    match = create_blundered_game(log)
+    screen = open_review(window, match)
+    screen.note_editor.focus_set()
+    type_text(window, "end")
+    screen.note_editor.mark_set("insert", "1.0")
+    paste_text(window, "x" * MAX_NOTE_LENGTH)
+    window.press_keys("Key-y")
+    assert "at most 5,000" in window.banner
+    window.close_window()
+    assert read_notes(match) == ["x" * (MAX_NOTE_LENGTH - 3) + "end"]
+
+
+def test_note_is_preserved_for_its_match_after_failed_write(window, log, monkeypatch):
+    def raise_error(*_):
+        raise GammonError("The disk is full.")
+
+    first_match, second_match = start_match(log, OPENING_POSITION), start_match(
+        log, OPENING_POSITION
+    )
+    window.app.review_match(first_match.id)
+    screen = window.screen
+    screen.note_editor.insert("end", "mine")
+    with monkeypatch.context() as patch:
+        patch.setattr(MatchAggregate, "write_note", raise_error)
+        window.app.review_match(second_match.id)
+    assert window.banner == "The disk is full." and screen.note_editor.value == ""
+    first_match.execute_command(create_move((8, 3), (6, 1), end_turn=True))
+    window.app.review_match(first_match.id)
+    assert screen.note_editor.value == "mine"
+    assert (read_notes(first_match), read_notes(second_match)) == (["mine"], [])
+
+
+def test_match_report_shows_ratings_opens_review_and_exports_html(
+    window, log, tmp_path, choose_file
+):
+    open_review(window, create_two_game_match(log, names=("<Ann>", "Bob")))
+    window.click_button("Match report")
+    screen = window.screen
+    assert "Checker PR" in window.get_text() and "Luck-adjusted result" in window.get_text()
+    assert len(screen.game_table.rows) == 2 and screen.chart.points[-1].white_win_probability == 0
+    choose_file("asksaveasfilename", str(tmp_path / "report.html"))
+    window.click_button("Export as HTML")
+    assert "&lt;Ann&gt;" in (tmp_path / "report.html").read_text()
+    screen.game_table.select_row(1)
+    window.press_keys("Return")
+    assert get_selection(window.screen) == (2, 0)
