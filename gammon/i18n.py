@@ -13,6 +13,7 @@ DOMAIN = "gammon"
 LOCALE_DIRECTORY = Path(__file__).parent / "locale"
 SOURCE_LANGUAGE = "en"
 LANGUAGE_NAMES = {"en": "English", "ru": "Русский"}
+_NUMBER_SEPARATORS = {"en": {}, "ru": str.maketrans(".,", ",\N{NO-BREAK SPACE}")}
 
 _process_language = SOURCE_LANGUAGE
 _language_override: ContextVar[Optional[str]] = ContextVar("language_override", default=None)
@@ -47,16 +48,36 @@ def use_source_language() -> Iterator[None]:
         _language_override.reset(token)
 
 
+def format_number(value: float, format_spec: str = "") -> str:
+    """Return `format(value, format_spec)` with the separators of the current language."""
+    return format(value, format_spec).translate(_NUMBER_SEPARATORS[get_language()])
+
+
+class _LocalisedFloat(float):
+    def __format__(self, format_spec: str) -> str:
+        return format_number(float(self), format_spec)
+
+
+class _Message(str):
+    """A translated message. It formats the floats among its named fields with `format_number`."""
+
+    def format(self, *values: object, **fields: object) -> str:
+        for name, value in fields.items():
+            if isinstance(value, float):
+                fields[name] = _LocalisedFloat(value)
+        return super().format(*values, **fields)
+
+
 def gettext(message: str) -> str:
-    return _load_catalogue(get_language()).gettext(message) if message else ""
+    return _Message(_load_catalogue(get_language()).gettext(message)) if message else ""
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _load_catalogue(get_language()).ngettext(singular, plural, count)
+    return _Message(_load_catalogue(get_language()).ngettext(singular, plural, count))
 
 
 def pgettext(context: str, message: str) -> str:
-    return _load_catalogue(get_language()).pgettext(context, message)
+    return _Message(_load_catalogue(get_language()).pgettext(context, message))
 
 
 def gettext_noop(message: str) -> str:

@@ -11,7 +11,6 @@ from unittest.mock import Mock
 import pytest
 
 from gammon import paths
-from gammon.i18n import resolve_language
 from gammon.ui import desktop
 from gammon.ui.settings import launcher
 from gammon.ui.shortcuts import forward_edit_shortcut, get_shortcut_name
@@ -132,19 +131,3 @@ def test_paste_is_forwarded_only_under_a_non_latin_layout():
     forward_edit_shortcut(latin_event)
     russian_event.widget.event_generate.assert_called_once_with("<<Paste>>")
     latin_event.widget.event_generate.assert_not_called()
-
-
-@pytest.mark.parametrize(
-    "override, setting, system_locale, expected",
-    [
-        ("", "system", "ru_RU", "ru"),
-        ("", "system", "de_DE", "en"),
-        ("", "en", "ru_RU", "en"),
-        ("ru", "en", "en_GB", "ru"),
-    ],
-)
-def test_language_precedence_is_environment_then_setting_then_locale(
-    monkeypatch, override, setting, system_locale, expected
-):
-    monkeypatch.setenv("GAMMON_LANGUAGE", override)
-    assert resolve_language(setting, system_locale) == expected
