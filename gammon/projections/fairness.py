@@ -97,22 +97,40 @@ def compute_significance_threshold(all_statistics: Iterable[Sequence[FairnessSta
 
 def _run_binomial_test(success_count: int, trial_count: int) -> float:
     """Return the two-sided p-value, for a success probability of 1/6."""
-    from scipy.special import bdtr, bdtrc  # slow to import, and most commands never need it
+    # The tail away from the mean is the smaller one, and its terms only decrease.
+    if success_count > trial_count / 6:
+        tail_counts = range(success_count, trial_count + 1)
+    else:
+        tail_counts = range(success_count, -1, -1)
+    tail_probability = 0.0
+    for count in tail_counts:
+        previous_probability = tail_probability
+        tail_probability += _compute_binomial_probability(count, trial_count)
+        if tail_probability == previous_probability:
+            break
+    return min(1, 2 * tail_probability)
 
-    lower_tail = bdtr(success_count, trial_count, 1 / 6)
-    upper_tail = bdtrc(success_count - 1, trial_count, 1 / 6)
-    return float(min(1, 2 * min(lower_tail, upper_tail)))
+
+def _compute_binomial_probability(success_count: int, trial_count: int) -> float:
+    failure_count = trial_count - success_count
+    return math.exp(
+        math.lgamma(trial_count + 1)
+        - math.lgamma(success_count + 1)
+        - math.lgamma(failure_count + 1)
+        + success_count * math.log(1 / 6)
+        + failure_count * math.log(5 / 6)
+    )
 
 
 def _run_chi_square_test(roll_counts: Sequence[int]) -> float:
-    from scipy.special import chdtrc
-
     expected_counts = [sum(roll_counts) * probability for probability in ROLL_PROBABILITIES]
     chi_square = sum(
         (observed - expected) ** 2 / expected
         for observed, expected in zip(roll_counts, expected_counts)
     )
-    return float(chdtrc(len(roll_counts) - 1, chi_square))
+    # With 2k degrees of freedom, the upper tail is the first k terms of a Poisson distribution.
+    mean, term_count = chi_square / 2, (len(ROLLS) - 1) // 2
+    return math.exp(-mean) * sum(mean**n / math.factorial(n) for n in range(term_count))
 
 
 def _run_z_test(z_score: float) -> float:
