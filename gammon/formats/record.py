@@ -10,11 +10,13 @@ from typing import Literal, NamedTuple, Optional, Union
 
 from gammon.errors import GammonError
 from gammon.events.base import MAX_NOTE_LENGTH
+from gammon.events.external_analysis import ExternalAnalysisImported
 from gammon.events.log import EventLog, StoredEvent
 from gammon.events.match import Ending
 from gammon.i18n import gettext
 from gammon.projections.timeline import Timeline
 from gammon.rules.board import Board, Dice
+from gammon.rules.position import MAX_CUBE_VALUE
 from gammon.rules.position_record import PositionRecord
 from gammon.rules.turn import Steps
 from gammon.rules.variants import VariantName
@@ -84,7 +86,7 @@ class ClaimedResult(NamedTuple):
 
     winner: int
     points: int = 0  # cube included; 0 if unspecified
-    ending: Optional[Ending] = None  # always set for writers
+    ending: Optional[Ending] = None  # from readers only for a settlement or a loss on time
     size: Optional[int] = None  # 1 single, 2 gammon, 3 backgammon; always set for writers
     comment: str = ""
     is_winner_certain: bool = True  # False if the file's layout makes `winner` ambiguous
@@ -109,10 +111,12 @@ class RecordConfig(NamedTuple):
     jacoby: bool = False
     doubling: bool = True
     point_limit: int = 0  # maximum points per money game; 0: no limit
+    beavers: bool = False
+    cube_limit: int = MAX_CUBE_VALUE
 
 
 class MatchMetadata(NamedTuple):
-    started: Optional[datetime] = None  # naive values are local time; noon if only a date is known
+    started: Optional[datetime] = None  # as written: aware only if the file names a zone
     event: str = ""
     round: str = ""
     place: str = ""
@@ -121,6 +125,21 @@ class MatchMetadata(NamedTuple):
     site_match_id: str = ""  # the identifier assigned to the match by a server
     has_standard_date: bool = True  # False if `started` is in a notation that 1.0.0 ignored
     date_error: str = ""  # why `started` is None although the file has a date; translated
+    has_time: bool = True  # False if the file gives only a date; `started` is then noon
+
+
+class ReadIssue(NamedTuple):
+    """What a reader assumed or skipped; `reports.read_issues` has the sentence for each `kind`."""
+
+    kind: Literal[
+        "session_divided",  # `value` is the first game of the later part
+        "repeated_game",  # the game
+        "illegal_play_unknown",  # the line
+        "galaxy_money_game",  # the length that the file gives
+        "invalid_time",  # the text
+        "damaged_analysis",  # the number of skipped decisions
+    ]
+    value: Union[int, str]
 
 
 class ExportSource(NamedTuple):
@@ -142,6 +161,8 @@ class MatchRecord:
     events: list[StoredEvent] = field(default_factory=list)  # lossless formats only
     source: Optional[ExportSource] = None  # always set for writers
     line_number: int = 0
+    analyses: list[ExternalAnalysisImported] = field(default_factory=list)
+    issues: list[ReadIssue] = field(default_factory=list)
 
 
 @dataclass

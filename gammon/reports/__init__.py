@@ -1,0 +1,1 @@
+"""Documents and sentences for people to read, built from records."""
