@@ -1,7 +1,7 @@
 """Tests of the numpy trainer, its checkpoints and the command `gammon train`."""
 
 import shutil
-import sys
+from collections import Counter
 from statistics import fmean
 
 import numpy as np
@@ -18,20 +18,22 @@ from gammon.engine.network import (
     load_layers,
     save_layers,
 )
-from gammon.engine.training import checkpoint, trainer
+from gammon.engine.training import checkpoint, starts, trainer
 from gammon.engine.training.duel import (
     create_network_player,
     load_evaluator,
     play_against_shipped,
     play_duplicate_games,
 )
+from gammon.engine.training.generated_starts import GENERATED_START_SHARES
 from gammon.engine.training.learner import Learner, compute_gradients
 from gammon.engine.training.model import compute_activations, create_random_layers, get_hidden_sizes
 from gammon.engine.training.selfplay import PRUNING, play_games
-from gammon.engine.training.starts import repeat_start_board, sample_restarts, sample_starts
+from gammon.engine.training.starts import repeat_start_board, sample_restarts
 from gammon.engine.training.widening import widen_layers
 from gammon.errors import GammonError
-from gammon.rules.movement import BAR, OFF
+from gammon.rules.board import create_board
+from gammon.rules.movement import BAR, OPPONENT
 from gammon.rules.variants import BACKGAMMON, NACKGAMMON, NARDE
 
 SMALL_HIDDEN_SIZES = (64, 64, 64)
@@ -39,6 +41,10 @@ SMALL_HIDDEN_SIZES = (64, 64, 64)
 PARAMETRIZE_NETWORKS = pytest.mark.parametrize(
     "layer_slice, example_index", [(VALUE_LAYERS, 0), (PRUNING_LAYERS, 1)], ids=["value", "pruner"]
 )
+
+
+def approximate_share(share):
+    return pytest.approx(share, abs=0.025)
 
 
 @pytest.fixture(scope="module")
@@ -167,19 +173,31 @@ def test_restarts_are_drawn_in_proportion_to_squared_errors(generator):
     assert np.bincount(rows) / 5000 == pytest.approx([0, 0.1, 0.9], abs=0.02)
 
 
-def test_backgammon_starts_include_back_games_and_containment(experience, generator):
-    recent_boards = experience.value_examples.boards[:, 0]
-    start_boards = sample_starts(BACKGAMMON, recent_boards, 2000, generator)
-    for board in start_boards:
-        BACKGAMMON.validate(bytes(board))
-    assert 0.08 < np.mean(start_boards[:, BAR] > 0) < 0.16
-    assert ((start_boards[:, BAR] > 0) & (start_boards[:, OFF] > 0)).any()
-    assert {BACKGAMMON.start, NACKGAMMON.start} <= set(map(bytes, start_boards))
+@pytest.mark.parametrize("create_board", GENERATED_START_SHARES)
+def test_generated_boards_are_valid_and_have_contact(generator, create_board):
+    boards = [bytes(create_board(generator)) for _ in range(500)]
+    for board in boards:
+        BACKGAMMON.validate(board)
+    assert len(set(boards)) > 490 and fmean(map(BACKGAMMON.has_contact, boards)) > 0.95
 
 
-def test_narde_start_boards_equal_starting_position(generator):
-    start_boards = sample_starts(NARDE, repeat_start_board(NARDE, 5), 200, generator)
-    assert set(map(bytes, start_boards)) == {NARDE.start}
+def test_backgammon_starts_have_their_shares(generator):
+    recent_board = np.frombuffer(create_board({6: 14}, {3: 15}), np.int8)
+    boards = starts.sample_starts(BACKGAMMON, recent_board[None], np.ones(1), 2000, generator)
+    is_derived = boards[:, OPPONENT + 3] == 15
+    assert np.mean(is_derived & (boards[:, BAR] == 0)) == approximate_share(starts.RESTART_SHARE)
+    assert np.mean(is_derived & (boards[:, BAR] > 0)) == approximate_share(starts.BACK_GAME_SHARE)
+    board_counts = Counter(map(bytes, boards[~is_derived]))
+    assert board_counts.pop(NACKGAMMON.start) / 2000 == approximate_share(
+        starts.ALTERNATIVE_SETUP_SHARE
+    )
+    assert board_counts.pop(BACKGAMMON.start) > 500
+    assert len(board_counts) / 2000 == approximate_share(sum(GENERATED_START_SHARES.values()))
+
+
+def test_narde_starts_from_its_setup(generator):
+    boards = starts.sample_starts(NARDE, repeat_start_board(NARDE, 5), np.ones(5), 200, generator)
+    assert set(map(bytes, boards)) == {NARDE.start}
 
 
 @pytest.mark.parametrize(
@@ -274,22 +292,12 @@ def test_corrupt_checkpoint_is_reported(tmp_path, run_train, curve_text, expecte
 @pytest.mark.parametrize(
     "options, expected_message",
     [
-        ("", "requires the option --games"),
-        ("--stage teacher", "requires the option --seconds"),
-        ("--games 5 --seconds 5", "does not accept the option --seconds"),
-        ("--stage teacher --seconds 5 --hidden-sizes 64-64-64", "does not accept the option"),
-        ("--games 5 --hidden-sizes 64-64-64 --hidden-sizes 128-64-64", "accepts several"),
-        ("--stage student --seconds 5 --hidden-sizes 100-64-64", "multiples of 64"),
-        ("--stage student --seconds 5 --hidden-sizes 64-64-1024", "at most 2048-1024-512"),
-        ("--stage student --seconds 5 --hidden-sizes 64-64", "multiples of 64"),
+        ("", "--games"),
+        ("--games 5 --hidden-sizes 100-64-64", "multiples of 64"),
+        ("--games 5 --hidden-sizes 64-64-1024", "at most 2048-1024-512"),
+        ("--games 5 --hidden-sizes 64-64", "multiples of 64"),
     ],
 )
 def test_invalid_options_are_reported(run_train, options, expected_message):
     result = run_train(*options.split())
     assert result.exit_code == 2 and expected_message in result.output
-
-
-def test_only_distillation_stages_require_torch(run_train, monkeypatch):
-    monkeypatch.setitem(sys.modules, "torch", None)
-    assert "needs torch" in str(run_train("--stage", "teacher", "--seconds", "1").exception)
-    assert run_train("--games", "1").exit_code == 0

@@ -1,1 +1,1 @@
-"""Network training: self-play with numpy, and teacher-student distillation with torch."""
+"""Network training by self-play, with numpy."""

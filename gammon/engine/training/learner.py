@@ -15,16 +15,11 @@ from gammon.engine.training.model import (
     compute_softmax,
     find_penalized_units,
 )
-from gammon.engine.training.optimizer import (
-    SoapOptimizer,
-    is_basis_update_due,
-    update_moving_average,
-)
+from gammon.engine.training.optimizer import SoapOptimizer, update_moving_average
 from gammon.engine.training.selfplay import Examples, concatenate_examples
 from gammon.rules.movement import SLOT_COUNT
 
 WEIGHT_DECAY = 0.01
-MAX_BASIS_INTERVAL = 80
 LOGIT_PENALTY = 1e-6
 MIN_L1_PENALTY, INITIAL_L1_PENALTY, MAX_L1_PENALTY = 1e-7, 1e-5, 2e-3
 L1_PENALTY_STEP = 0.005
@@ -88,9 +83,9 @@ class Learner:
         self._target_densities = np.array(target_densities)
         self._l1_penalties = np.full(len(target_densities), INITIAL_L1_PENALTY)
         self._activation_rates = [np.zeros(layer.shape[1]) for layer in layers[:-1]]
-        self._optimizers = [SoapOptimizer(layer, WEIGHT_DECAY, np) for layer in layers]
+        self._optimizers = [SoapOptimizer(layer, WEIGHT_DECAY) for layer in layers]
         self._window: Optional[Examples] = None
-        self._example_count = self._step_count = self._last_basis_update = 0
+        self._example_count = self._step_count = 0
 
     def fit_examples(
         self, examples: Examples, learning_rate: float, generator: np.random.Generator
@@ -126,10 +121,6 @@ class Learner:
         decay = 1 - max(MIN_AVERAGING_RATE, 50 / (self._step_count + 50))
         for average, layer in zip(self.averages, self._layers):
             update_moving_average(average, layer, decay)
-        if is_basis_update_due(self._step_count, self._last_basis_update, MAX_BASIS_INTERVAL):
-            self._last_basis_update = self._step_count
-            for optimizer in self._optimizers:
-                optimizer.update_bases()
 
     def _compute_unit_penalties(self) -> list[FloatArray]:
         return [

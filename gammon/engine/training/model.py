@@ -1,6 +1,6 @@
-"""The dense form of the engine's networks, and the properties that both trainers maintain."""
+"""The dense form of the engine's networks, and the properties that training maintains."""
 
-from typing import Any, Sequence
+from typing import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +42,7 @@ def compute_target_densities(hidden_sizes: Sequence[int]) -> list[float]:
     ]
 
 
-def find_penalized_units(activation_rates: Any, target_density: Any) -> Any:
+def find_penalized_units(activation_rates: FloatArray, target_density: float) -> NDArray[np.bool_]:
     """Return a mask without the rarely active units, which cost inference almost no time."""
     return activation_rates > 0.2 * target_density
 
@@ -62,9 +62,7 @@ def compute_softmax(logits: FloatArray) -> FloatArray:
     return exponentials / exponentials.sum(axis=-1, keepdims=True)
 
 
-def find_impossible_outcomes(
-    rule_set: RuleSet, boards: BoardArray, backend: Any = np
-) -> NDArray[np.bool_]:
+def find_impossible_outcomes(rule_set: RuleSet, boards: BoardArray) -> NDArray[np.bool_]:
     """Return a mask of the outcomes whose logits the engine ignores, one row for each board."""
     columns = []
     for loser_offset in (OPPONENT, 0):
@@ -74,7 +72,7 @@ def find_impossible_outcomes(
             has_borne_off,
             has_borne_off | (rule_set.max_win_multiplier < 3),
         ]
-    return backend.stack(columns, 1)
+    return np.stack(columns, 1)
 
 
 def center_logits(output_layer: FloatArray) -> None:

@@ -1,18 +1,16 @@
 """SOAP (Vyas et al., 2024): Adam in the eigenbasis of each matrix's gradient covariances."""
 
-from typing import Any
+import numpy as np
 
 from gammon.engine.arrays import FloatArray
 
 MOMENTUM_DECAY = 0.95
 VARIANCE_DECAY = 0.99
-COVARIANCE_DECAY = 0.995
+COVARIANCE_DECAY = 0.985
+COVARIANCE_INTERVAL = 3  # in steps
+MIN_BASIS_INTERVAL, MAX_BASIS_INTERVAL = 10, 80
 EPSILON = 1e-11
 MAX_NORMALIZED_STEP = 2
-
-
-def _transpose(matrix: FloatArray) -> FloatArray:
-    return matrix.swapaxes(-1, -2)
 
 
 def update_moving_average(average: FloatArray, value: FloatArray, decay: float) -> None:
@@ -21,60 +19,43 @@ def update_moving_average(average: FloatArray, value: FloatArray, decay: float) 
 
 
 class SoapOptimizer:
-    """Updates one matrix, or a stack of matrices, in place.
+    """Updates `matrix` in place."""
 
-    `backend` is the module of the matrix's type: numpy or torch. All state is updated in
-    place, so that a CUDA graph can replay `apply_gradient`.
-    """
+    def __init__(self, matrix: FloatArray, weight_decay: float) -> None:
+        self._matrix, self._weight_decay = matrix, weight_decay
+        self._momentum, self._variance = np.zeros_like(matrix), np.zeros_like(matrix)
+        self._bases = [np.eye(size, dtype=matrix.dtype) for size in matrix.shape]
+        self._covariances = [np.zeros_like(basis) for basis in self._bases]
+        self._step_count, self._next_basis_update = 0, MIN_BASIS_INTERVAL
 
-    def __init__(self, matrix: FloatArray, weight_decay: float, backend: Any) -> None:
-        self.matrix, self._weight_decay, self._backend = matrix, weight_decay, backend
-        self._momentum, self._variance = backend.zeros_like(matrix), backend.zeros_like(matrix)
-        zeros = self._momentum
-        self._covariances = [zeros @ _transpose(zeros), _transpose(zeros) @ zeros]
-        self._identities = [
-            backend.diag(backend.ones_like(covariance.reshape(-1)[: covariance.shape[-1]]))
-            for covariance in self._covariances
-        ]
-        self._bases = [
-            zero_matrix + identity
-            for zero_matrix, identity in zip(self._covariances, self._identities)
-        ]
-
-    def apply_gradient(self, gradient: FloatArray, learning_rate: Any) -> None:
+    def apply_gradient(self, gradient: FloatArray, learning_rate: float) -> None:
+        if self._step_count % COVARIANCE_INTERVAL == 0:
+            for covariance, factor in zip(self._covariances, (gradient, gradient.T)):
+                update_moving_average(covariance, factor @ factor.T, COVARIANCE_DECAY)
         left_basis, right_basis = self._bases
-        for covariance, factor in zip(self._covariances, (gradient, _transpose(gradient))):
-            update_moving_average(covariance, factor @ _transpose(factor), COVARIANCE_DECAY)
-        rotated_gradient = _transpose(left_basis) @ gradient @ right_basis
+        rotated_gradient = left_basis.T @ gradient @ right_basis
         update_moving_average(self._momentum, rotated_gradient, MOMENTUM_DECAY)
-        update_moving_average(self._variance, rotated_gradient * rotated_gradient, VARIANCE_DECAY)
-        step = self._momentum / (self._backend.sqrt(self._variance) + EPSILON)
-        step = step.clip(-MAX_NORMALIZED_STEP, MAX_NORMALIZED_STEP)
-        step = left_basis @ step @ _transpose(right_basis)
-        self.matrix -= learning_rate * (step + self._weight_decay * self.matrix)
+        update_moving_average(self._variance, np.square(rotated_gradient), VARIANCE_DECAY)
+        step = self._momentum / (np.sqrt(self._variance) + EPSILON)
+        step = left_basis @ step.clip(-MAX_NORMALIZED_STEP, MAX_NORMALIZED_STEP) @ right_basis.T
+        self._matrix -= learning_rate * (step + self._weight_decay * self._matrix)
+        self._step_count += 1
+        if self._step_count == self._next_basis_update:
+            interval = MIN_BASIS_INTERVAL + self._step_count // 4
+            self._next_basis_update += min(interval, MAX_BASIS_INTERVAL)
+            self._update_bases()
 
-    def update_bases(self) -> None:
+    def _update_bases(self) -> None:
         """Run one step of subspace iteration, and transform the moments to the new bases."""
         rotations = []
-        for basis, covariance, identity in zip(self._bases, self._covariances, self._identities):
+        for basis, covariance in zip(self._bases, self._covariances):
             product = covariance @ basis
-            eigenvalues = (basis * product).sum(-2)
-            scale = self._backend.amax(eigenvalues, -1)[..., None, None] + 1e-30
+            eigenvalues = (basis * product).sum(axis=0)
             # The multiple of `basis` preserves directions in which every gradient was zero.
-            product = product / scale + 1e-7 * basis
-            permutation = _transpose(identity[(-eigenvalues).argsort(-1)])
-            new_basis = self._backend.linalg.qr(product @ permutation)[0]
-            rotations.append(_transpose(basis) @ new_basis)
+            product = product / np.float32(eigenvalues.max() + 1e-30) + 1e-7 * basis
+            new_basis = np.linalg.qr(product[:, np.argsort(-eigenvalues)])[0]
+            rotations.append(basis.T @ new_basis)
             basis[...] = new_basis
         left_rotation, right_rotation = rotations
-        self._momentum[...] = _transpose(left_rotation) @ self._momentum @ right_rotation
-        self._variance[...] = (
-            _transpose(left_rotation * left_rotation)
-            @ self._variance
-            @ (right_rotation * right_rotation)
-        )
-
-
-def is_basis_update_due(step_count: int, last_update_step: int, max_interval: int) -> bool:
-    """The interval starts at 10 steps and grows to `max_interval`."""
-    return step_count - last_update_step >= min(max_interval, 10 + step_count // 5)
+        self._momentum = left_rotation.T @ self._momentum @ right_rotation
+        self._variance = np.square(left_rotation).T @ self._variance @ np.square(right_rotation)

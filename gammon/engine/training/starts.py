@@ -3,14 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gammon.engine.arrays import BoardArray, FloatArray
+from gammon.engine.arrays import BoardArray, FloatArray, IntegerArray
+from gammon.engine.training.generated_starts import GENERATED_START_SHARES
 from gammon.rules.movement import BAR, CHECKER_COUNT, HOME, OFF, OPPONENT
 from gammon.rules.variants import VARIANTS, Variant
 
 MAX_GAME_TURNS = 400  # an untrained network can repeat positions indefinitely
 MAX_CHECKERS_SENT_TO_BAR = 5
-BACK_GAME_SHARE = 0.12
-ALTERNATIVE_SETUP_SHARE = 0.06
+RESTART_SHARE = 0.15
+BACK_GAME_SHARE = 0.08
+ALTERNATIVE_SETUP_SHARE = 0.04
 
 
 def has_exact_value(boards: BoardArray) -> NDArray[np.bool_]:
@@ -50,36 +52,35 @@ def sample_restarts(
 
 
 def sample_starts(
-    variant: Variant, recent_boards: BoardArray, board_count: int, generator: np.random.Generator
-) -> BoardArray:
-    """Return `board_count` start boards.
-
-    Most are the variant's setup. The others are the setups of variants that share its
-    weights, and back games derived from `recent_boards`, which may be empty.
-    """
-    starts = repeat_start_board(variant, board_count)
-    for other_variant in VARIANTS.values():
-        if other_variant is not variant and other_variant.weights_name == variant.weights_name:
-            starts[generator.random(board_count) < ALTERNATIVE_SETUP_SHARE] = list(
-                other_variant.start
-            )
-    if variant.has_bar and len(recent_boards):
-        rows = np.flatnonzero(generator.random(board_count) < BACK_GAME_SHARE)
-        starts[rows] = sample_back_games(recent_boards, len(rows), generator)
-    return starts
-
-
-def sample_starts_with_restarts(
     variant: Variant,
     recent_boards: BoardArray,
     errors: FloatArray,
-    restart_share: float,
     board_count: int,
     generator: np.random.Generator,
 ) -> BoardArray:
-    """Return `sample_starts`, with `restart_share` of its rows replaced by `sample_restarts`."""
-    starts = sample_starts(variant, recent_boards, board_count, generator)
+    """Return `board_count` start boards. `recent_boards` may be empty; `errors` has one for each.
+
+    Those not generated or derived from `recent_boards` are the setups that share the weights.
+    """
+    starts = repeat_start_board(variant, board_count)
+    draws = generator.random(board_count)
+
+    def select_rows(share: float) -> IntegerArray:
+        """Return a random `share` of the rows, disjoint from those of earlier calls."""
+        draws[:] -= share
+        return np.flatnonzero((-share <= draws) & (draws < 0))
+
+    for setup in {v.start for v in VARIANTS.values() if v.weights_name == variant.weights_name}:
+        if setup != variant.start:
+            starts[select_rows(ALTERNATIVE_SETUP_SHARE)] = list(setup)
+    if variant.has_bar:
+        for create_board, share in GENERATED_START_SHARES.items():
+            for row in select_rows(share):
+                starts[row] = np.roll(create_board(generator), OPPONENT * generator.integers(2))
     if len(recent_boards):
-        restart_count = round(restart_share * board_count)
-        starts[:restart_count] = sample_restarts(recent_boards, errors, restart_count, generator)
+        rows = select_rows(RESTART_SHARE)
+        starts[rows] = sample_restarts(recent_boards, errors, len(rows), generator)
+        if variant.has_bar:
+            rows = select_rows(BACK_GAME_SHARE)
+            starts[rows] = sample_back_games(recent_boards, len(rows), generator)
     return starts

@@ -33,7 +33,7 @@ from gammon.engine.training.model import (
     get_hidden_sizes,
 )
 from gammon.engine.training.selfplay import Experience, concatenate_examples, play_games
-from gammon.engine.training.starts import repeat_start_board, sample_starts_with_restarts
+from gammon.engine.training.starts import repeat_start_board, sample_starts
 from gammon.engine.training.widening import widen_layers
 from gammon.errors import GammonError
 from gammon.i18n import gettext
@@ -43,7 +43,6 @@ MAX_GAMES_PER_TASK = 60
 TASKS_PER_ROUND = 4
 PEAK_LEARNING_RATE = 2.5e-3
 WARMUP_ROUND_COUNT = 16
-RESTART_SHARE = 0.2
 CHECKPOINT_GAME_COUNT = 10_000
 CURVE_PAIR_COUNT = 100
 WIDENING_GAME_COUNT = 200
@@ -120,11 +119,10 @@ class Trainer:
         game_futures = []
         for task_index in range(TASKS_PER_ROUND):
             generator = np.random.default_rng([self._seed, game_count, 1 + task_index])
-            starts = sample_starts_with_restarts(
+            starts = sample_starts(
                 self._variant,
                 self._recent_boards,
                 self._recent_errors,
-                RESTART_SHARE,
                 games_per_task,
                 generator,
             )
