@@ -7,7 +7,7 @@ import tkinter as tk
 from functools import partial
 from pathlib import Path
 from types import TracebackType
-from typing import Optional, Type
+from typing import Optional, Sequence, Type
 
 from gammon.application.analysis_queue import AnalysisQueue
 from gammon.application.import_service import ImportService
@@ -27,7 +27,12 @@ from gammon.projections.profile import PlayerRegistry, load_settings
 from gammon.projections.tables import count_unprojected_events
 from gammon.rules.position_record import PositionRecord
 from gammon.ui.context import ScreenId, TkScheduler
-from gammon.ui.desktop import MIN_WINDOW_SIZE, compute_geometry
+from gammon.ui.desktop import (
+    MIN_WINDOW_SIZE,
+    compute_geometry,
+    raise_window,
+    set_title_bar_appearance,
+)
 from gammon.ui.error_log import log_exception
 from gammon.ui.idle import IdleQueue
 from gammon.ui.navigation import SECTION_SHORTCUTS, Banner, Navigation
@@ -63,6 +68,7 @@ class App:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.root = create_root()
+        self.root.withdraw()  # until it has its size and colours
         self.root.report_callback_exception = self._handle_callback_exception
         self.root.protocol("WM_DELETE_WINDOW", self.close)
         self.root.createcommand("tk::mac::Quit", self.close)  # type: ignore[no-untyped-call]
@@ -84,6 +90,7 @@ class App:
         self.open_history()
         screen_size = self.root.winfo_screenwidth(), self.root.winfo_screenheight()
         self.root.wm_geometry("{}x{}+{}+{}".format(*compute_geometry(theme.scale, screen_size)))
+        self.root.deiconify()
         self.root.after(BACKGROUND_START_DELAY_MS, self._start_background_tasks)
 
     @property
@@ -145,6 +152,11 @@ class App:
 
     def review_match(self, match_id: str, version: Optional[int] = None) -> None:
         self.show_screen(ScreenId.REVIEW, match_id=match_id, version=version)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        """Import `paths`, and show what they hold."""
+        raise_window(self.root)
+        self.import_service.import_paths(paths)
 
     def play_from_position(self, position_record: PositionRecord) -> None:
         position_record.validate()
@@ -266,6 +278,8 @@ class App:
         self.root.tk.call("::msgcat::mclocale", language)  # for Tk's own file dialogs
         theme.apply_settings(self.root, self.settings)
         style_tables(self.root)
+        self.root.configure(bg=theme.colours.page)
+        set_title_bar_appearance(self.root, self.settings.appearance == "dark")
         self.root.wm_minsize(*map(scale_pixels, MIN_WINDOW_SIZE))
         self.navigation = Navigation(self.root, self.show_section)
         self.navigation.pack(side="left", fill="y")

@@ -27,6 +27,8 @@ class ScreenId(enum.Enum):
     DICE = "dice.screen:DiceScreen"
     REVIEW = "review.screen:ReviewScreen"
     MATCH_REPORT = "review.match_report:MatchReportScreen"
+    TRANSCRIPTION = "transcription.screen:TranscriptionScreen"
+    TRANSCRIPTION_FORM = "transcription.form:TranscriptionFormScreen"
     MISTAKES = "mistakes.screen:MistakesScreen"
     COLLECTIONS = "mistakes.collections:CollectionsScreen"
     EDITOR = "position.screen:EditorScreen"

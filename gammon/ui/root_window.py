@@ -15,9 +15,8 @@ def create_root() -> tk.Tk:
     # `theme` does the scaling, so CustomTkinter's scaling and its polling loops are disabled.
     ctk.ScalingTracker.deactivate_automatic_dpi_awareness = True
     ctk.ScalingTracker.update_loop_running = ctk.AppearanceModeTracker.update_loop_running = True
-    root: tk.Tk = ctk.CTk(className="Gammon")
+    root = tk.Tk(className="Gammon")  # CTk would change a system-wide preference on macOS
     root.title("Gammon")
-    root.unbind("<Configure>")
     root.iconphoto(True, ImageTk.PhotoImage(draw_app_icon(64), master=root))
     return root
 
