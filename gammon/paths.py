@@ -1,5 +1,6 @@
 """The locations of Gammon's files."""
 
+import os
 import platform
 import sys
 from pathlib import Path
@@ -28,6 +29,8 @@ def get_error_log_path() -> Path:
 
 
 def get_cache_directory() -> Path:
+    if platform.system() == "Windows":
+        return _get_platform_data_directory() / "Cache"
     return Path(platformdirs.user_cache_dir("Gammon", False))
 
 
@@ -42,6 +45,9 @@ def _get_data_directory() -> Path:
 
 
 def _get_platform_data_directory() -> Path:
+    if platform.system() == "Windows" and "LOCALAPPDATA" in os.environ:
+        # platformdirs ignores the variable, and shortens a Cyrillic user name to one like 3EC2~1.
+        return Path(os.environ["LOCALAPPDATA"], "Gammon")
     return Path(platformdirs.user_data_dir("Gammon", False))
 
 

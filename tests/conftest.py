@@ -1,6 +1,7 @@
 import ctypes
 import os
 import shutil
+import sys
 import tempfile
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import settings
 # Set before `gammon` is imported, so all tests share a temporary home directory and cache.
 HOME = tempfile.mkdtemp(prefix="gammon-tests-")
 os.environ.update(HOME=HOME, OPENBLAS_NUM_THREADS="1", TZ="UTC", LANGUAGE="en", LC_ALL="C.UTF-8")
+os.environ.update(USERPROFILE=HOME, LOCALAPPDATA=HOME)
 for variable_name in (
     "XDG_DATA_HOME",
     "XDG_CACHE_HOME",
@@ -18,8 +20,24 @@ for variable_name in (
 ):
     os.environ.pop(variable_name, None)
 
+# The C library of Windows knows no zone names.
+POSIX_TIME_ZONES = {
+    "UTC": "UTC0",
+    "America/Los_Angeles": "PST8PDT",
+    "Asia/Tokyo": "JST-9",
+    "Europe/London": "GMT0",
+    "Europe/Paris": "CET-1",
+}
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    if sys.platform == "win32":  # under emulation, compiling exceeds the timeouts of the tests
+        from gammon.engine.warmup import compile_in_subprocess
+
+        compile_in_subprocess()
 
 
 def pytest_unconfigure():
@@ -57,8 +75,12 @@ def seeded_dice(monkeypatch):
 @pytest.fixture
 def time_zone(monkeypatch):
     def set_time_zone(zone_name):
-        monkeypatch.setenv("TZ", zone_name)
-        ctypes.CDLL(None).tzset()  # not every Python is built with time.tzset
+        if sys.platform == "win32":
+            monkeypatch.setenv("TZ", POSIX_TIME_ZONES[zone_name])
+            ctypes.cdll.ucrtbase._tzset()
+        else:
+            monkeypatch.setenv("TZ", zone_name)
+            ctypes.CDLL(None).tzset()  # not every Python is built with time.tzset
 
     yield set_time_zone
     set_time_zone("UTC")

@@ -1,6 +1,7 @@
 import atexit
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -8,6 +9,8 @@ import pytest
 @pytest.fixture(scope="session")
 def display():
     """Start a dedicated X server, which isolates the keyboard focus from the desktop."""
+    if sys.platform == "win32":
+        return
     read_descriptor, write_descriptor = os.pipe()
     command = [
         "Xvfb",
