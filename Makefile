@@ -1,7 +1,12 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: play test format bundle translations
+# The tests that touch files, processes, locks, encodings and the window.
+WINDOWS_TESTS = tests/events tests/importing tests/formats tests/application tests/cli tests/ui tests/test_platforms.py
+# Wine needs a display, and its own one keeps the keyboard focus from the desktop.
+WINE_PYTHON = xvfb-run --auto-servernum --server-args="-screen 0 2200x1400x24 -dpi 96" tools/wine python
+
+.PHONY: play test format bundle translations windows test-windows
 
 play: .venv/installed
 	$(BIN)/gammon
@@ -27,6 +32,14 @@ bundle:
 	$(PYTHON) -m venv build/venv
 	build/venv/bin/pip install --quiet --constraint constraints.txt ".[bundle]"
 	build/venv/bin/pyinstaller --noconfirm --log-level WARN bundle/gammon.spec
+
+windows:
+	tools/wine setup
+	$(PYTHON) -m bundle.windows $(WINE_PYTHON)
+
+test-windows:
+	tools/wine setup
+	$(WINE_PYTHON) -m pytest $(WINDOWS_TESTS)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
