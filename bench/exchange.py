@@ -20,8 +20,8 @@ from gammon.engine.search import Engine
 from gammon.events.log import EventLog
 from gammon.events.match_config import MatchConfig, PlayerConfig
 from gammon.formats.exporter import export_match
-from gammon.formats.importer import import_paths
 from gammon.formats.position_ids import format_gnubg_id, format_xgid, parse_position_id
+from gammon.importing.importer import import_paths
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.commands import StartNextGame
 from gammon.play.computer import choose_computer_command

@@ -8,7 +8,7 @@ from typing import Callable, Optional, Sequence
 from gammon.application.tasks import Scheduler, Task, TaskExecutor
 from gammon.events.log import EventLog
 from gammon.events.storage import OpenMode
-from gammon.formats.report import ImportProgress, ImportReport, ReportProgress
+from gammon.importing.report import ImportProgress, ImportReport, ReportProgress
 
 _ImportFunction = Callable[[EventLog, ReportProgress, threading.Event], ImportReport]
 
@@ -35,7 +35,7 @@ class ImportService:
         def run_import(
             log: EventLog, progress: ReportProgress, cancel_event: threading.Event
         ) -> ImportReport:
-            from gammon.formats.importer import import_paths
+            from gammon.importing.importer import import_paths
 
             return import_paths(log, paths, progress, encoding, cancel_event)
 
@@ -47,7 +47,7 @@ class ImportService:
         def run_import(
             log: EventLog, progress: ReportProgress, cancel_event: threading.Event
         ) -> ImportReport:
-            from gammon.formats.watching import import_new_files
+            from gammon.importing.watching import import_new_files
 
             return import_new_files(log, Path(directory), progress, cancel_event)
 

@@ -32,7 +32,7 @@ class _FormatChoice(click.Choice):
 )
 def import_files(paths: tuple[Path, ...], encoding: Optional[str]) -> None:
     from gammon.formats.decoding import normalise_encoding
-    from gammon.formats.importer import import_paths
+    from gammon.importing.importer import import_paths
 
     encoding = normalise_encoding(encoding) if encoding else None
     log = open_log("create")

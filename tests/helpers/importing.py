@@ -8,9 +8,9 @@ from click.testing import CliRunner
 
 from gammon.application.maintenance import find_integrity_errors
 from gammon.cli import gammon
-from gammon.formats.importer import import_paths
 from gammon.formats.record import Play, UnplayedRoll
 from gammon.formats.record_builder import build_match_record
+from gammon.importing.importer import import_paths
 from gammon.projections.history import list_matches
 
 SAMPLE_DIRECTORY = Path(__file__).parent.parent / "import_samples"

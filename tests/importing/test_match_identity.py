@@ -14,11 +14,11 @@ from gammon.application.maintenance import find_integrity_errors, verify_rolls
 from gammon.events.log import EventLog, VersionConflictError
 from gammon.events.profile import PLAYERS, PlayerNamed
 from gammon.formats.exporter import export_match
-from gammon.formats.importer import import_paths
-from gammon.formats.merging.editor import list_other_tips
 from gammon.formats.record import UnplayedRoll
 from gammon.formats.record_builder import build_match_record
 from gammon.formats.registry import load_writers
+from gammon.importing.importer import import_paths
+from gammon.importing.merging.editor import list_other_tips
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.profile import append_event, rename_player, set_match_removed

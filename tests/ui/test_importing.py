@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from gammon.formats import storing
+from gammon.importing import storing
 from gammon.projections.history import list_matches
 from gammon.ui.context import ScreenId
 from tests.helpers.importing import PLAIN

@@ -6,8 +6,8 @@ from tkinter import filedialog
 from typing import Iterator, Optional
 
 from gammon.formats.decoding import CODE_PAGE_TITLES
-from gammon.formats.report import FileReport, ImportReport
 from gammon.i18n import gettext, gettext_noop, ngettext
+from gammon.importing.report import FileReport, ImportReport
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.screen import Screen, create_right_frame, pack_horizontally
 from gammon.ui.theme import scale_pixels, theme

@@ -6,13 +6,13 @@ from typing import Iterator, NamedTuple, Sequence
 from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event
 from gammon.events.log import EncodedEvent, EventLog, VersionConflictError
 from gammon.events.match import MatchCorrected, MatchStarted
-from gammon.formats.merging.editor import StreamEditor
-from gammon.formats.merging.identity import StoredCopy, find_stored_copies, may_be_same_match
-from gammon.formats.merging.index import IMPORT_INDEX, find_same_openings, load_header
-from gammon.formats.merging.merger import MatchMerger, assign_players
-from gammon.formats.preparation import PreparedMatch
-from gammon.formats.report import FileReport, ImportReport
 from gammon.i18n import gettext
+from gammon.importing.merging.editor import StreamEditor
+from gammon.importing.merging.identity import StoredCopy, find_stored_copies, may_be_same_match
+from gammon.importing.merging.index import IMPORT_INDEX, find_same_openings, load_header
+from gammon.importing.merging.merger import MatchMerger, assign_players
+from gammon.importing.preparation import PreparedMatch
+from gammon.importing.report import FileReport, ImportReport
 from gammon.play.profile import get_or_create_imported_player, merge_players, record_import
 from gammon.projections.profile import PlayerRegistry
 from gammon.projections.tables import update_projection, update_projections

@@ -8,13 +8,14 @@ from gammon.events import match as events
 from gammon.events.base import Event
 from gammon.events.dice import derive_dice
 from gammon.events.match_config import MatchConfig
-from gammon.formats.merging.editor import (
+from gammon.i18n import gettext
+from gammon.importing.merging.editor import (
     NoteHistories,
     StreamEditor,
     list_line_nodes,
     list_other_tips,
 )
-from gammon.formats.merging.outlines import (
+from gammon.importing.merging.outlines import (
     Anchor,
     GameOutline,
     Outline,
@@ -24,7 +25,6 @@ from gammon.formats.merging.outlines import (
     combine_games,
     compare_games,
 )
-from gammon.i18n import gettext
 from gammon.projections.timeline import Timeline
 from gammon.rules.scoring import is_crawford_game
 

@@ -6,7 +6,7 @@ from typing import Iterator, NamedTuple, Optional
 
 from gammon.events import match as events
 from gammon.events.base import Event
-from gammon.formats.merging.editor import list_line_nodes
+from gammon.importing.merging.editor import list_line_nodes
 from gammon.projections.state import MatchState
 from gammon.projections.timeline import Timeline
 from gammon.rules.board import Board

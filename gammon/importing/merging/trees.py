@@ -6,8 +6,8 @@ from gammon.events import match as events
 from gammon.events.base import Event
 from gammon.events.codec import encode_event
 from gammon.events.log import StoredEvent
-from gammon.formats.merging.editor import StreamEditor, collect_note_histories, list_line_nodes
 from gammon.i18n import gettext
+from gammon.importing.merging.editor import StreamEditor, collect_note_histories, list_line_nodes
 from gammon.projections.timeline import Timeline
 
 _HELP_TYPES = ("hint_shown", "second_try_offered")

@@ -3,8 +3,8 @@
 from typing import Any, Optional
 
 from gammon.events.match import MatchDescribed
-from gammon.formats.merging.identity import is_date_only
-from gammon.formats.merging.names import is_misdecoded
+from gammon.importing.merging.identity import is_date_only
+from gammon.importing.merging.names import is_misdecoded
 
 _TEXT_FIELDS = ("event", "round", "place", "source_id", "annotator", "comment")
 

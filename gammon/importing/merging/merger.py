@@ -5,16 +5,16 @@ from typing import Any, Callable, NamedTuple, Optional, Sequence
 from gammon.events import match as events
 from gammon.events.log import StoredEvent
 from gammon.events.match_config import MatchConfig, PlayerConfig
-from gammon.formats.merging.descriptions import merge_descriptions
-from gammon.formats.merging.editor import StreamEditor, collect_note_histories, list_other_tips
-from gammon.formats.merging.identity import StoredCopy, get_trusted_start_time, have_other_origins
-from gammon.formats.merging.lines import MergePolicy, merge_line
-from gammon.formats.merging.names import PLACEHOLDER_NAMES, can_be_assumed, is_misdecoded
-from gammon.formats.merging.outlines import Relation, build_outline, compare_games
-from gammon.formats.merging.sides import swap_stream_sides
-from gammon.formats.merging.trees import merge_tree
-from gammon.formats.preparation import PreparedMatch
 from gammon.i18n import gettext
+from gammon.importing.merging.descriptions import merge_descriptions
+from gammon.importing.merging.editor import StreamEditor, collect_note_histories, list_other_tips
+from gammon.importing.merging.identity import StoredCopy, get_trusted_start_time, have_other_origins
+from gammon.importing.merging.lines import MergePolicy, merge_line
+from gammon.importing.merging.names import PLACEHOLDER_NAMES, can_be_assumed, is_misdecoded
+from gammon.importing.merging.outlines import Relation, build_outline, compare_games
+from gammon.importing.merging.sides import swap_stream_sides
+from gammon.importing.merging.trees import merge_tree
+from gammon.importing.preparation import PreparedMatch
 from gammon.projections.profile import COMPUTER, PlayerRegistry
 from gammon.projections.timeline import Timeline
 

@@ -11,18 +11,18 @@ from typing import Iterator, NamedTuple, Optional
 from gammon.errors import GammonError
 from gammon.events.log import EventLog, StoredEvent, parse_local_time
 from gammon.formats.dates import UNKNOWN_TIME
-from gammon.formats.merging.index import MatchHeader, find_candidates, load_header
-from gammon.formats.merging.names import is_same_name, is_similar_name
-from gammon.formats.merging.outlines import (
+from gammon.formats.record import MAX_GAME_COUNT, MAX_SESSION_ACTION_COUNT, MONEY_GAME_LIMITS
+from gammon.importing.merging.index import MatchHeader, find_candidates, load_header
+from gammon.importing.merging.names import is_same_name, is_similar_name
+from gammon.importing.merging.outlines import (
     Outline,
     Relation,
     build_outline,
     compare_games,
     count_shared_actions,
 )
-from gammon.formats.merging.sides import swap_stream_sides
-from gammon.formats.preparation import PLAYED_ID_PATTERN, PreparedMatch
-from gammon.formats.record import MAX_GAME_COUNT, MAX_SESSION_ACTION_COUNT, MONEY_GAME_LIMITS
+from gammon.importing.merging.sides import swap_stream_sides
+from gammon.importing.preparation import PLAYED_ID_PATTERN, PreparedMatch
 from gammon.projections.profile import PlayerRegistry
 from gammon.projections.timeline import Timeline
 from gammon.rules.scoring import add_points

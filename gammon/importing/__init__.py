@@ -1,0 +1,1 @@
+"""Converts the records that `formats` reads, identifies their matches, and appends them."""

@@ -1,0 +1,375 @@
+"""Applies the rules to a record's games, and encodes them as the events of an ordinary match."""
+
+import functools
+from typing import NamedTuple, Optional
+
+from gammon.errors import GammonError
+from gammon.events import match as events
+from gammon.events.codec import encode_event
+from gammon.events.match_config import Checkers, MatchConfig, PlayerConfig, Setup
+from gammon.formats.plays import apply_hops, compute_closed_mask, resolve_play
+from gammon.formats.record import (
+    CubeAction,
+    GameRecord,
+    LineError,
+    MatchRecord,
+    Play,
+    PositionSetup,
+    RecordedAction,
+    UnplayedRoll,
+    join_comments,
+)
+from gammon.i18n import gettext
+from gammon.importing.results import FinalState, resolve_game_result
+from gammon.rules.board import Board, has_won, swap_sides
+from gammon.rules.movement import BAR
+from gammon.rules.position import MAX_CUBE_VALUE, MAX_MATCH_LENGTH, ScoringContext
+from gammon.rules.scoring import compute_win_size, is_crawford_game
+from gammon.rules.variants import VARIANTS
+
+TypeAndData = tuple[str, str]  # an event as the log stores it
+
+PLACEHOLDER_PLAYER = PlayerConfig(player="nobody")
+MAX_SCORE = 10**8
+MAX_ILLEGAL_PLAY_COUNT = 50  # and one more for each game; each costs a search of all legal plays
+
+
+class ConvertedMatch(NamedTuple):
+    config: MatchConfig  # with placeholder players
+    events: list[TypeAndData]  # from the first `game_started`
+    notes: dict[int, str]  # by index into `events`
+    warnings: list[str]
+
+
+def convert_record(record: MatchRecord) -> ConvertedMatch:
+    """Convert `record` to events. Raises GammonError with the line or game if it is invalid."""
+    if not record.games:
+        raise GammonError(gettext("the match has no games."))
+    if not 0 <= record.config.length <= MAX_MATCH_LENGTH:
+        cause = gettext("a match is played to at most {limit} points.")
+        raise _create_located_error(record.line_number, 1, cause.format(limit=MAX_MATCH_LENGTH))
+    return _Converter(record).convert_games()
+
+
+def _create_located_error(line_number: int, game_number: int, cause: str) -> GammonError:
+    if line_number:
+        return LineError(line_number, cause)
+    return GammonError(gettext("game {game}: {cause}").format(game=game_number, cause=cause))
+
+
+def _encode_game_event(event: events.GameEvent) -> TypeAndData:
+    return event.type, encode_event(event)
+
+
+@functools.lru_cache(maxsize=None)
+def _encode_step(side: int, point: int, die: int) -> TypeAndData:
+    return _encode_game_event(events.Moved(by="human", side=side, point=point, die=die))
+
+
+@functools.lru_cache(maxsize=None)
+def _encode_turn_end(side: int, actor: events.Actor) -> TypeAndData:
+    return _encode_game_event(events.TurnEnded(by=actor, side=side))
+
+
+def _format_recorded_roll(action: Play | UnplayedRoll) -> str:
+    return "-".join(map(str, action.dice))
+
+
+def _format_missing_play(action: Play | UnplayedRoll) -> str:
+    return gettext("the play of {roll} is missing, so the game cannot be followed.").format(
+        roll=_format_recorded_roll(action)
+    )
+
+
+class _Converter:
+    """Tracks minimal state, because folding `MatchState` would dominate the import time."""
+
+    def __init__(self, record: MatchRecord) -> None:
+        self._record = record
+        self._variant = VARIANTS[record.config.variant]
+        self._rule_set = self._variant.rule_set
+        self._events: list[TypeAndData] = []
+        self._notes: dict[int, str] = {}
+        self._warnings: list[str] = []
+        self._setup: Optional[Setup] = None
+        self._has_cube_action = False
+        self._game_number = 0
+        self._illegal_play_count = 0
+
+    def convert_games(self) -> ConvertedMatch:
+        games, config = self._record.games, self._record.config
+        for previous_game, game, next_game in zip([None, *games], games, [*games[1:], None]):
+            self._begin_game(game, previous_game)
+            self._convert_actions(game, is_last_game=next_game is None)
+            self._end_game(game, next_game)
+        match_config = MatchConfig(
+            variant=config.variant,
+            seats=(PLACEHOLDER_PLAYER, PLACEHOLDER_PLAYER),
+            length=config.length,
+            doubling=config.doubling or self._has_cube_action,
+            jacoby=config.jacoby and not config.length,
+            dice="imported",
+            setup=self._setup,
+        )
+        return ConvertedMatch(match_config, self._events, self._notes, self._warnings)
+
+    def _begin_game(self, game: GameRecord, previous_game: Optional[GameRecord]) -> None:
+        config = self._record.config
+        self._game_number = max(game.number, self._game_number + 1)
+        if not 0 <= min(game.score) <= max(game.score) < MAX_SCORE or game.number > MAX_SCORE:
+            raise self._create_error(game, gettext("the score is out of range."))
+        if 0 < config.length <= max(game.score):
+            raise self._create_error(
+                game, gettext("the score shows that the match is already over.")
+            )
+        previous_score = previous_game.score if previous_game and game.is_crawford is None else None
+        is_crawford = (
+            (config.crawford if game.is_crawford is None else game.is_crawford)
+            and is_crawford_game(config.length, game.score, previous_score)
+            and not any(isinstance(action, CubeAction) for action in game.actions)
+        )
+        self._first_event_index = len(self._events)
+        self._add_event(
+            events.GameStarted(
+                by="auto", game=self._game_number, score=game.score, crawford=is_crawford
+            )
+        )
+        self._board: Board = self._variant.start  # from the perspective of `_side`
+        self._side, self._turn_number, self._has_started = 0, 1, False
+        self._is_opening = True
+        self._cube_value = 1
+        self._cube_owner: Optional[int] = None
+        self._is_doubled = self._is_beavered = False
+        self._winner: Optional[int] = None
+        self._board_win_size = 0
+        self._unattached_comment = join_comments(
+            "" if previous_game else self._record.comment, game.comment
+        )
+
+    def _convert_actions(self, game: GameRecord, is_last_game: bool) -> None:
+        actions = game.actions
+        skipped_play: Optional[Play] = None
+        if game.initial_cube != 1 and actions and not isinstance(actions[0], PositionSetup):
+            actions = [PositionSetup(actions[0].side, self._board, game.initial_cube), *actions]
+        for index, action in enumerate(actions):
+            is_last_action = index == len(actions) - 1
+            try:
+                if self._winner is not None:
+                    raise GammonError(gettext("the game goes on after it has ended."))
+                if isinstance(action, CubeAction):
+                    self._convert_cube_action(action)
+                elif isinstance(action, PositionSetup):
+                    self._convert_setup(action)
+                elif is_last_action:
+                    previous_action = actions[index - 1] if index else None
+                    is_truncated = is_last_game and not game.result
+                    self._convert_last_roll(action, previous_action, is_truncated)
+                elif isinstance(action, UnplayedRoll):
+                    if not isinstance(actions[index + 1], PositionSetup):
+                        raise GammonError(_format_missing_play(action))
+                    self._add_roll(action)
+                    self._end_turn("auto")
+                else:
+                    self._add_roll(action)
+                    is_legal = self._add_play(action, self._get_recorded_board(action))
+                    if not is_legal and not action.hops and not action.result:
+                        skipped_play = skipped_play or action
+            except GammonError as error:
+                if skipped_play and self._illegal_play_count <= MAX_ILLEGAL_PLAY_COUNT:
+                    raise self._create_error(
+                        skipped_play, _format_missing_play(skipped_play)
+                    ) from error
+                raise self._create_error(action, str(error)) from error
+
+    def _convert_last_roll(
+        self,
+        action: Play | UnplayedRoll,
+        previous_action: Optional[RecordedAction],
+        is_truncated: bool,
+    ) -> None:
+        """Convert the final `action`; before a resignation it may be a bare roll or a repeat."""
+        self._add_roll(action)
+        if isinstance(action, UnplayedRoll):
+            return
+        is_repeat = bool(
+            isinstance(previous_action, Play)
+            and action.hops
+            and action.hops == previous_action.hops
+        )
+        try:
+            recorded_board = self._get_recorded_board(action)
+            dice = max(action.dice), min(action.dice)
+            is_legal = resolve_play(self._rule_set, self._board, dice, recorded_board) is not None
+        except GammonError:
+            if not is_repeat:
+                raise
+            recorded_board, is_legal = b"", False
+        if is_legal:
+            self._add_play(action, recorded_board)
+        elif is_repeat:
+            self._warnings.append(
+                gettext(
+                    "Game {game} ends with a copy of the previous play; only its roll is kept."
+                ).format(game=self._game_number)
+            )
+        elif recorded_board != self._board:
+            if is_truncated and not action.result:
+                raise GammonError(gettext("the file ends in the middle of a play."))
+            self._add_play(action, recorded_board)
+
+    def _get_recorded_board(self, play: Play) -> Board:
+        return play.result or apply_hops(self._rule_set, self._board, play.hops)
+
+    def _set_active_side(self, side: int) -> None:
+        if self._is_doubled:
+            raise GammonError(gettext("the double was neither taken nor dropped."))
+        if side != self._side and self._has_started:
+            self._end_turn("auto")  # the other side's cell is empty
+        elif side != self._side:
+            self._board, self._side = swap_sides(self._board), side
+        self._has_started = True
+
+    def _end_turn(self, actor: events.Actor) -> None:
+        self._events.append(_encode_turn_end(self._side, actor))
+        self._board, self._side = swap_sides(self._board), 1 - self._side
+        self._turn_number += 1
+
+    def _add_roll(self, action: Play | UnplayedRoll) -> None:
+        self._set_active_side(action.side)
+        high_die, low_die = action.dice
+        if high_die < low_die:
+            high_die, low_die = low_die, high_die
+        if not 1 <= low_die <= high_die <= 6:
+            raise GammonError(gettext("a die shows a number outside 1 to 6."))
+        data = (
+            f'{{"by":"human","side":{action.side},"game":{self._game_number},'
+            f'"turn":{self._turn_number},"dice":[{high_die},{low_die}]'
+        )
+        if self._is_opening and high_die != low_die:
+            data += ',"opening":true'
+        self._is_opening = False
+        if self._board[BAR]:
+            closed_mask = compute_closed_mask(self._rule_set, self._board)
+            entries = [str(die) for die in range(1, 7) if not closed_mask >> (BAR - die) & 1]
+            data += f',"entries":[{",".join(entries)}]'
+        if action.comment or self._unattached_comment:
+            self._add_note(action.comment)
+        self._events.append(("rolled", data + "}"))
+
+    def _add_play(self, play: Play, recorded_board: Board) -> bool:
+        """Append the events of `play`, and return whether it is legal."""
+        side, (first_die, second_die) = play.side, play.dice
+        dice = play.dice if first_die > second_die else (second_die, first_die)
+        resolved_play = resolve_play(self._rule_set, self._board, dice, recorded_board)
+        if resolved_play:
+            steps, self._board = resolved_play
+            self._events += [_encode_step(side, point, die) for point, die in steps]
+        else:
+            self._illegal_play_count += 1
+            if self._illegal_play_count > MAX_ILLEGAL_PLAY_COUNT + len(self._record.games):
+                raise GammonError(gettext("there are too many illegal plays; the file is damaged."))
+            if not has_won(recorded_board):
+                self._variant.validate(recorded_board)
+            result = Checkers.from_board(recorded_board)
+            self._board = result.board
+            self._add_event(events.PlayedIllegally(by="human", side=side, result=result))
+            self._warnings.append(
+                gettext(
+                    "In game {game}, the play of {roll} at turn {turn} is illegal; it is kept "
+                    "and marked."
+                ).format(
+                    game=self._game_number, roll=_format_recorded_roll(play), turn=self._turn_number
+                )
+            )
+        if has_won(self._board):
+            self._winner, self._board_win_size = side, compute_win_size(self._rule_set, self._board)
+        else:
+            self._end_turn("human")
+        return resolved_play is not None
+
+    def _convert_cube_action(self, action: CubeAction) -> None:
+        self._has_cube_action = True
+        follows_take = self._events[-1][0] == "double_taken"
+        kind = action.kind
+        if kind == "double" and action.side != self._side and self._is_doubled:
+            kind = "beaver"
+        if kind == "double" and not (follows_take and self._is_beavered):  # else a raccoon
+            self._set_active_side(action.side)
+            self._is_opening, self._is_doubled = False, True
+            self._add_event(events.Doubled(by="human", side=action.side), action.comment)
+        elif not self._is_doubled and not follows_take:
+            raise GammonError(gettext("there is no double to answer."))
+        elif self._is_doubled and kind == "drop":
+            self._is_doubled, self._winner = False, self._side
+            self._add_event(events.DoubleRefused(by="human", side=1 - self._side), action.comment)
+        elif self._is_doubled:
+            self._is_beavered = kind == "beaver"
+            self._add_take(self._cube_value * (4 if self._is_beavered else 2), action.comment)
+        else:
+            # One event holds the outcome of a beaver and of every answer to it.
+            self._events.pop()
+            self._is_beavered = kind in ("beaver", "double")
+            if kind == "drop":
+                self._winner = 1 - action.side
+            cube_factor = {"drop": 0.5, "take": 1}.get(kind, 2)
+            self._add_take(int(self._cube_value * cube_factor), action.comment)
+
+    def _add_take(self, cube_value: int, comment: str) -> None:
+        if cube_value > MAX_CUBE_VALUE:
+            raise GammonError(gettext("the cube stops at {limit}.").format(limit=MAX_CUBE_VALUE))
+        self._cube_value, self._cube_owner, self._is_doubled = cube_value, 1 - self._side, False
+        self._add_event(
+            events.DoubleTaken(by="human", side=1 - self._side, cube=cube_value), comment
+        )
+
+    def _convert_setup(self, setup: PositionSetup) -> None:
+        self._variant.validate(setup.board)
+        ScoringContext(setup.cube, "centre").validate()
+        self._unattached_comment = join_comments(self._unattached_comment, setup.comment)
+        is_first_action = len(self._events) == self._first_event_index + 1
+        self._is_opening = is_first_action and setup.board == self._variant.start
+        if self._is_opening and setup.cube == 1 and setup.cube_owner is None:
+            return
+        self._has_cube_action |= setup.cube > 1
+        checkers = Checkers.from_board(setup.board)
+        if is_first_action and self._game_number == 1:
+            self._setup = Setup(
+                checkers=checkers, side=setup.side, cube=setup.cube, cube_owner=setup.cube_owner
+            )
+        else:
+            event = events.PositionSet(
+                by="auto",
+                side=setup.side,
+                checkers=checkers,
+                cube=setup.cube,
+                cube_owner=setup.cube_owner,
+            )
+            self._events.append(_encode_game_event(event))
+        self._board, self._side, self._has_started = setup.board, setup.side, True
+        self._cube_value, self._cube_owner, self._is_doubled = setup.cube, setup.cube_owner, False
+
+    def _end_game(self, game: GameRecord, next_game: Optional[GameRecord]) -> None:
+        final_state = FinalState(
+            self._cube_value, self._cube_owner, self._winner, self._board_win_size
+        )
+        result, warnings = resolve_game_result(self._record, game, next_game, final_state)
+        self._warnings += warnings
+        if result:
+            self._add_event(result, game.result.comment if game.result else "")
+        elif self._unattached_comment:
+            self._notes[self._first_event_index] = self._unattached_comment
+
+    def _add_event(self, event: events.GameEvent, comment: str = "") -> None:
+        if not isinstance(event, events.GameStarted):
+            self._add_note(comment)
+        self._events.append(_encode_game_event(event))
+
+    def _add_note(self, comment: str) -> None:
+        """Attach `comment`, and any that had no event of its own, to the next event."""
+        index = len(self._events)
+        if text := join_comments(self._notes.get(index, ""), self._unattached_comment, comment):
+            self._notes[index] = text
+        self._unattached_comment = ""
+
+    def _create_error(self, item: GameRecord | RecordedAction, cause: str) -> GammonError:
+        return _create_located_error(item.line_number, self._game_number, cause)
