@@ -10,9 +10,11 @@ from gammon.analysis.cache import is_current, load_match_analyses, store_game_an
 from gammon.analysis.decision_list import create_game_snapshot
 from gammon.analysis.projection import update_ratings
 from gammon.analysis.version import get_analysis_version
-from gammon.analysis.workers import PendingGame, analyse_pending_game, start_worker_pool
+from gammon.analysis.workers import PendingGame, analyse_pending_game
 from gammon.engine.results import MASTER_DEPTH
+from gammon.engine.warmup import compile_in_subprocess
 from gammon.events.log import EventLog
+from gammon.processes import ProcessPool
 from gammon.projections.tables import SUMMARIES, ProgressCallback, update_projection
 from gammon.projections.timeline import Timeline
 
@@ -103,8 +105,10 @@ def analyse_archive(
     if not queued_games:
         return BatchResult(set(), errors)
     assert log.path
+    log.reject_if_read_only()
+    compile_in_subprocess()
     running_games: dict[Future[Optional[str]], PendingGame] = {}
-    with start_worker_pool(log, options.worker_count, options.is_background) as pool:
+    with ProcessPool(options.worker_count, options.is_background) as pool:
         progress(0, len(queued_games))
         while (queued_games or running_games) and not (cancel_event and cancel_event.is_set()):
             while queued_games and len(running_games) < options.worker_count:

@@ -19,9 +19,8 @@ from gammon.analysis.models import (
     PlayAnalysis,
     PositionAnalysis,
     RankedPlay,
-    Reason,
-    ReasonKind,
 )
+from gammon.analysis.reasons import Reason, ReasonKind
 from gammon.engine.results import CubeDecision, Probabilities, TakePoint
 from gammon.rules.position import Position, ScoringContext
 from gammon.rules.position_record import PositionRecord

@@ -3,8 +3,9 @@
 import itertools
 from typing import TYPE_CHECKING, Collection, Iterator, Optional
 
-from gammon.analysis.models import PlayAnalysis, RankedPlay, Reason, ReasonKind
+from gammon.analysis.models import PlayAnalysis, RankedPlay
 from gammon.analysis.position_types import measure_longest_prime
+from gammon.analysis.reasons import Reason, ReasonKind
 from gammon.engine.results import Probabilities
 from gammon.rules.board import Board
 from gammon.rules.movement import BAR, HEAD, HOME, OFF, OPPONENT, count_checkers_to_close

@@ -34,12 +34,6 @@ _MIN_BLOCK_LENGTH = 5  # without hits a single checker closes a point, so primes
 _Predicate = Callable[[Variant, Board], bool]
 
 
-def list_position_types(variant: Variant) -> list[PositionType]:
-    """Return the types that occur in `variant`, in the order of `POSITION_TYPES`."""
-    possible_types = {"opening", "middle_game", "race", *_get_predicates(variant)}
-    return [position_type for position_type in POSITION_TYPES if position_type in possible_types]
-
-
 def classify_position(position: Position, is_early: bool = False) -> PositionType:
     """Return the first type matching either side. `is_early`: within `OPENING_TURN_COUNT`."""
     variant, board = position.variant, position.board

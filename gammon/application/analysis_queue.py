@@ -6,7 +6,7 @@ import threading
 from functools import partial
 from typing import Callable, Iterable, NamedTuple, Optional
 
-from gammon.analysis.batch import BatchOptions, BatchResult, analyse_archive, count_cores
+from gammon.analysis.batch import BatchOptions, BatchResult, analyse_archive
 from gammon.analysis.cache import is_current, load_game_analysis, store_game_analysis
 from gammon.analysis.decision_list import GameSnapshot, create_game_snapshot
 from gammon.analysis.models import GameAnalysis
@@ -14,6 +14,7 @@ from gammon.application.tasks import EngineExecutor, Scheduler, Task, TaskExecut
 from gammon.engine.results import GRANDMASTER_DEPTH, MASTER_DEPTH
 from gammon.events.log import EventLog
 from gammon.events.storage import OpenMode
+from gammon.processes import count_cores
 from gammon.projections.profile import load_settings
 from gammon.projections.tables import ProgressCallback
 from gammon.projections.timeline import Timeline

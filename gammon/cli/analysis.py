@@ -172,9 +172,10 @@ def _analyse_one_match(log: "EventLog", id_prefix: str, depth: int, as_json: boo
 def _analyse_archive(
     log: "EventLog", depth: int, thread_count: Optional[int], as_json: bool
 ) -> None:
-    from gammon.analysis.batch import BatchOptions, analyse_archive, count_cores
+    from gammon.analysis.batch import BatchOptions, analyse_archive
     from gammon.analysis.report import build_match_report
     from gammon.cli.analysis_output import build_report_json
+    from gammon.processes import count_cores
     from gammon.projections.profile import PlayerRegistry
     from gammon.projections.timeline import Timeline
 

@@ -10,7 +10,6 @@ from gammon.analysis.choices import (
 )
 from gammon.analysis.models import (
     Choice,
-    CubeAction,
     CubeAnalysis,
     DecisionAnalysis,
     PlayAnalysis,
@@ -22,7 +21,8 @@ from gammon.analysis.tutor import Blunder
 from gammon.i18n import gettext
 from gammon.rules.notation import format_play
 from gammon.rules.players import BLACK, WHITE
-from gammon.text.analysis_names import format_choice, format_equity, format_percentage
+from gammon.text.analysis_names import format_choice, format_percentage
+from gammon.text.cube_reasons import explain_answer, explain_double
 from gammon.text.reasons import format_reasons, list_reason_terms
 
 
@@ -32,9 +32,9 @@ def explain_position(
     """Describe the best choice in `analysis`; if `doubled`, the best response to the double."""
     if isinstance(analysis, CubeAnalysis):
         return (
-            _explain_answer(analysis, use_plain_language)
+            explain_answer(analysis, use_plain_language)
             if doubled
-            else _explain_double(analysis, use_plain_language)
+            else explain_double(analysis, use_plain_language)
         )
     best_play, *other_plays = analysis.plays
     if not best_play.steps:
@@ -207,48 +207,6 @@ def _get_verdict_template(loss: float, use_plain_language: bool) -> str:
         ),
     }[classify_error(loss)]
     return plain_template if use_plain_language else template
-
-
-def _explain_double(analysis: CubeAnalysis, use_plain_language: bool) -> str:
-    cube_evaluation, action = analysis.cube, analysis.action
-    if action is CubeAction.UNAVAILABLE:
-        return gettext("There is no cube decision here.")
-    if not use_plain_language:
-        template = gettext("With {wins} wins, doubling is worth {double} and waiting {no_double}.")
-    elif action is CubeAction.TOO_GOOD:
-        template = gettext(
-            "You win about {wins} of games from here, many of them by double the points, "
-            "so play on instead of doubling."
-        )
-    elif action is CubeAction.NO_DOUBLE:
-        template = gettext(
-            "You win about {wins} of games from here, which is not enough to double."
-        )
-    else:
-        template = gettext(
-            "You win about {wins} of games from here, so this is the time to double."
-        )
-    return template.format(
-        wins=f"{cube_evaluation.probabilities.win:.0%}",
-        double=format_equity(cube_evaluation.double_equity, 2),
-        no_double=format_equity(cube_evaluation.no_double, 2),
-    )
-
-
-def _explain_answer(analysis: CubeAnalysis, use_plain_language: bool) -> str:
-    cube_evaluation = analysis.cube
-    if not use_plain_language:
-        template = gettext("With {wins} wins, taking is worth {take}, against -1.00 for refusing.")
-    elif cube_evaluation.should_take:
-        template = gettext("You win about {wins} of games from here, which is enough to take.")
-    else:
-        template = gettext(
-            "You win about {wins} of games from here, and refusing costs less than playing on."
-        )
-    return template.format(
-        wins=f"{cube_evaluation.probabilities.lose:.0%}",
-        take=format_equity(-cube_evaluation.double_take, 2),
-    )
 
 
 def _join_sentences(*sentences: str) -> str:

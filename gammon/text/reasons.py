@@ -2,7 +2,7 @@
 
 from typing import Iterable
 
-from gammon.analysis.models import Reason, ReasonKind
+from gammon.analysis.reasons import Reason, ReasonKind
 from gammon.i18n import gettext, ngettext
 from gammon.rules.variants import Variant
 from gammon.text.analysis_names import format_percentage

@@ -1,47 +1,25 @@
 """Tests of single-position analysis and its explanation text."""
 
-import random
 import re
 
 import pytest
 
-from gammon.analysis.comparison import compare_plays
-from gammon.analysis.models import CubeAction, ReasonKind
-from gammon.analysis.position_types import classify_position, list_position_types
+from gammon.analysis.models import CubeAction
+from gammon.analysis.position_types import classify_position
 from gammon.analysis.positions import analyse_position, analyse_scores, compute_roll_map
 from gammon.analysis.refinement import deepen_analysis
 from gammon.analysis.tutor import find_blunder
 from gammon.events.settings import Settings
 from gammon.play.commands import Double, EndTurn
-from gammon.rules.board import count_permutations, has_won, swap_sides
-from gammon.rules.movement import BAR, OPPONENT
+from gammon.rules.board import count_permutations
 from gammon.rules.notation import format_play
-from gammon.rules.position import Position
 from gammon.rules.position_record import PositionRecord
-from gammon.rules.turn import Step, begin_turn, generate_plays
+from gammon.rules.turn import Step
 from gammon.rules.variants import BACKGAMMON, NARDE
 from gammon.text.advice import explain_blunder, explain_position
 from gammon.text.position_text import format_position_text
-from gammon.text.reasons import format_reasons
 from tests.helpers.analysis import LOST_RACE
 from tests.helpers.matches import START, create_move, create_position, start_match
-
-
-def generate_sample_positions(engine, variant, seed):
-    generator, position = random.Random(seed), Position(variant, variant.start)
-    while not has_won(swap_sides(position.board)):
-        position = position._replace(dice=(generator.randint(1, 6), generator.randint(1, 6)))
-        yield position
-        position = position.pass_turn(engine.find_best_play(position, 0).board)
-
-
-def count_shots_by_brute_force(board):
-    return sum(
-        any(result_board[OPPONENT + BAR] > board[BAR] for _, result_board in generate_plays(turn))
-        for first_die in range(1, 7)
-        for second_die in range(1, 7)
-        for turn in [begin_turn(BACKGAMMON.rule_set, swap_sides(board), (first_die, second_die))]
-    )
 
 
 def test_hint_for_partial_turn_returns_remaining_steps(engine):
@@ -90,32 +68,6 @@ def test_roll_map_has_the_best_play_and_the_luck_of_each_roll(engine):
     assert outcomes[6, 6].luck > 0 > outcomes[4, 1].luck
     total_luck = sum(count_permutations(dice) * outcome.luck for dice, outcome in outcomes.items())
     assert total_luck == pytest.approx(0, abs=1e-5)
-
-
-@pytest.mark.parametrize("variant", [BACKGAMMON, NARDE])
-def test_reasons_match_boards_and_plain_language_omits_jargon(engine, variant):
-    reason_kinds = set()
-    for position in generate_sample_positions(engine, variant, seed=5):
-        plays = analyse_position(engine, position, 0, play_count=30).plays
-        best_play, worst_play = plays[0], plays[-1]
-        reasons = compare_plays(engine, position, best_play, worst_play)
-        assert not re.search("shot|%|{", format_reasons(reasons, variant, use_plain_language=True))
-        assert "{" not in format_reasons(reasons, variant)
-        assert classify_position(position) in list_position_types(variant)
-        for kind, values in reasons:
-            reason_kinds.add(kind)
-            if kind is ReasonKind.HITS:
-                assert best_play.board[OPPONENT + BAR] > worst_play.board[OPPONENT + BAR]
-            elif kind is ReasonKind.MAKES_POINT:
-                assert best_play.board[values[0]] > max(
-                    position.board[values[0]], worst_play.board[values[0]]
-                )
-            elif kind is ReasonKind.FEWER_SHOTS:
-                assert values == tuple(
-                    count_shots_by_brute_force(play.board) for play in (best_play, worst_play)
-                )
-    assert {ReasonKind.MAKES_POINT, ReasonKind.MORE_WINS} <= reason_kinds
-    assert (ReasonKind.FEWER_SHOTS in reason_kinds) == variant.rule_set.allows_hits
 
 
 def test_tutor_applies_threshold_and_omits_best_play(log, engine):

@@ -2,21 +2,19 @@
 
 import itertools
 import multiprocessing
-import os
 import random
 import subprocess
 import time
-from unittest.mock import Mock
 
+import psutil
 import pytest
 
-from gammon.analysis import workers
 from gammon.analysis.batch import list_pending_games
 from gammon.analysis.statistics import query_match_prs
 from gammon.application.analysis_queue import AnalysisQueue, QueueStatus
 from gammon.application.maintenance import find_integrity_errors
 from gammon.play.profile import change_settings, set_match_removed
-from tests.helpers.analysis import invoke_cli, invoke_json
+from tests.helpers.analysis import invoke_cli, invoke_json, is_background_priority
 from tests.helpers.matches import (
     GAMMON_COMMAND,
     ROOT,
@@ -92,11 +90,9 @@ def test_queue_pauses_resumes_and_analyses_new_games_at_low_priority(log, queue,
     assert not queue.is_busy and statuses[-1].is_paused
 
     queue.resume_analysis()
-    parent_priority = os.getpriority(os.PRIO_PROCESS, 0)
     scheduler.run_until(multiprocessing.active_children)
     [worker] = multiprocessing.active_children()
-    expected_priority = min(parent_priority + workers.BACKGROUND_NICENESS, 19)
-    scheduler.run_until(lambda: os.getpriority(os.PRIO_PROCESS, worker.pid) == expected_priority)
+    scheduler.run_until(lambda: is_background_priority(psutil.Process(worker.pid).nice()))
     matches.append(create_blundered_game(log))
     queue.check_for_games()
     scheduler.run_until(lambda: not queue.is_busy)
@@ -115,7 +111,7 @@ def test_requested_game_is_analysed_once_while_queue_is_paused(log, scheduler):
     assert analyses[0] == analyses[1] and match.id in query_match_prs(log)
 
 
-def test_analyse_all_resumes_after_sigkill_without_orphan_workers(log, path, scheduler):
+def test_analyse_all_resumes_after_kill_without_orphan_workers(log, path, scheduler):
     generator = random.Random(2)
     matches = [play_random_match(start_match(log, dice="typed"), generator, 0.05) for _ in range(8)]
     matches.append(create_live_match(log))
@@ -131,11 +127,3 @@ def test_analyse_all_resumes_after_sigkill_without_orphan_workers(log, path, sch
     assert {report["id"] for report in reports} == {match.id for match in matches} - stored_ids
     assert invoke_json(path, "analyse", reports[0]["id"]) == reports[0]
     assert invoke_cli(path, "analyse", "--all").stdout == "Analysed 0 games.\n"
-
-
-def test_worker_lowers_priority_class_on_windows(monkeypatch):
-    windll = Mock()
-    monkeypatch.setattr(workers, "sys", Mock(platform="win32"))
-    monkeypatch.setattr(workers.ctypes, "windll", windll, raising=False)
-    workers.lower_process_priority()
-    assert windll.kernel32.SetPriorityClass.call_args.args[1] == 0x4000

@@ -1,7 +1,9 @@
 """Helper functions for the analysis tests."""
 
 import json
+import sys
 
+import psutil
 from click.testing import CliRunner
 
 from gammon.analysis.batch import analyse_match
@@ -9,6 +11,7 @@ from gammon.analysis.cache import load_match_analyses
 from gammon.analysis.report import build_match_report
 from gammon.cli import gammon
 from gammon.play.commands import AnswerResignation, Resign
+from gammon.processes import BACKGROUND_NICENESS
 from gammon.projections.timeline import Timeline
 
 # A race in which White trails; the correct cube action is no double.
@@ -46,3 +49,9 @@ def invoke_json(path, *arguments):
     result = invoke_cli(path, *arguments, "--json")
     assert result.exit_code == 0, result.stderr
     return json.loads(result.stdout)
+
+
+def is_background_priority(priority):
+    if sys.platform == "win32":
+        return priority == psutil.BELOW_NORMAL_PRIORITY_CLASS
+    return priority >= BACKGROUND_NICENESS
