@@ -1,6 +1,5 @@
 """Background tasks whose callbacks run on the scheduler's thread."""
 
-import gc
 import queue
 import threading
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
@@ -8,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Callable, Optional, Protocol, TypeVar
 
 from gammon.engine import warmup
+from gammon.processes import tune_garbage_collector
 
 if TYPE_CHECKING:
     from gammon.engine.search import Engine
@@ -137,7 +137,7 @@ class EngineExecutor(TaskExecutor):
             with EngineExecutor._load_lock:
                 warmup.compile_in_subprocess()
                 self._engine = warmup.warm_up_engine()
-            gc.freeze()  # otherwise each full collection traverses numba and blocks the window
+            tune_garbage_collector()  # a full collection of numba would block the window
         self._engine.cancelled = task.cancelled
         return self._engine
 

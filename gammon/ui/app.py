@@ -18,8 +18,8 @@ from gammon.events.backups import list_backups, restore_backup, write_daily_back
 from gammon.events.log import EventLog
 from gammon.events.match_config import MatchConfig
 from gammon.events.settings import Settings
-from gammon.formats.report import ImportReport
 from gammon.i18n import gettext, resolve_language, set_language
+from gammon.importing.report import ImportReport
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.profile import change_settings
 from gammon.projections import history
