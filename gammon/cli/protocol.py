@@ -37,7 +37,7 @@ def handle_request(engine: Engine, line: str) -> str:
     for name in ignored_names:
         del fields[name]
     try:
-        reply = _compute_reply(engine, _Request.create(**fields))
+        reply = _compute_reply(engine, _Request(**fields))
     except ValidationError as error:
         reply = {"error": f"{format_validation_error(error)}."}
     except GammonError as error:
@@ -59,6 +59,7 @@ def _compute_reply(engine: Engine, request: _Request) -> Reply:
         return {
             "double": decision.should_double,
             "take": decision.should_take,
+            "beaver": decision.should_beaver,
             "no_double": decision.no_double,
             "double_take": decision.double_take,
             "double_pass": decision.double_pass,

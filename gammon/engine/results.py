@@ -1,9 +1,8 @@
 """The engine's result types. This module imports neither numpy nor numba."""
 
-from typing import NamedTuple, Protocol, Sequence
+from typing import NamedTuple
 
 from gammon.rules.board import Board
-from gammon.rules.position import Position
 
 MASTER_DEPTH = 2
 GRANDMASTER_DEPTH = 3
@@ -70,7 +69,7 @@ class Candidate(NamedTuple):
 class CubeDecision(NamedTuple):
     """Equities for the side on turn, normalised to the current cube.
 
-    `depth` and `trial_count` are as in `Candidate`.
+    `double_take` is that of a plain take. `depth` and `trial_count` are as in `Candidate`.
     """
 
     no_double: float
@@ -81,15 +80,21 @@ class CubeDecision(NamedTuple):
     trial_count: int = 0
     no_double_standard_error: float = 0.0
     double_take_standard_error: float = 0.0
+    allows_beaver: bool = False
 
     @property
     def double_pass(self) -> float:
         return 1.0
 
     @property
+    def double_beaver(self) -> float:
+        """The equity after a beaver, which the doubler may refuse at a cost of the doubled cube."""
+        return max(2 * self.double_take, -2.0)
+
+    @property
     def double_equity(self) -> float:
         """The equity of doubling, against the correct response."""
-        return min(self.double_take, self.double_pass)
+        return self.double_beaver if self.should_beaver else min(self.double_take, self.double_pass)
 
     @property
     def should_double(self) -> bool:
@@ -101,6 +106,14 @@ class CubeDecision(NamedTuple):
         return self.double_take < self.double_pass
 
     @property
+    def should_beaver(self) -> bool:
+        return self.allows_beaver and self.double_beaver < self.double_take
+
+    @property
+    def should_take_beaver(self) -> bool:
+        return self.double_beaver > -2
+
+    @property
     def equity(self) -> float:
         return self.double_equity if self.should_double else self.no_double
 
@@ -110,13 +123,3 @@ class TakePoint(NamedTuple):
 
     dead_cube: float
     live_cube: float  # with perfectly efficient redoubles
-
-
-class Evaluator(Protocol):
-    """Implemented by `Engine` (search) and `RolloutEvaluator`."""
-
-    def evaluate_plays(self, position: Position, boards: Sequence[Board]) -> list[Candidate]:
-        """Evaluate the plays of `position` that result in `boards`, in that order."""
-
-    def evaluate_cube(self, position: Position) -> CubeDecision:
-        """Evaluate `position` for the side on turn, before it rolls."""
