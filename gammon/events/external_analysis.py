@@ -23,8 +23,8 @@ Method = Literal["ply", "roller", "book", "rollout"]
 PROGRAM_TITLES: dict[Program, str] = {"xg": "XG", "gnubg": "GNU Backgammon"}
 HOP_LETTERS = "zabcdefghijklmnopqrstuvwxy"  # by the mover's point, from off (0) to the bar (25)
 
-_EQUITY = r"-?\d{1,4}\.\d{4}"
-_EVALUATION = rf"(?:ply|roller|book|rollout):\d{{1,9}}(?: (?:0\.\d\d\d|1\.000)){{5}} {_EQUITY}"
+_EQUITY = r"-?\d{1,4}\.\d{4,6}"
+_EVALUATION = rf"(?:ply|roller|book|rollout):\d{{1,9}}(?: -?[01]\.\d\d\d){{5}} {_EQUITY}"
 _CANDIDATE = rf",(?:[a-y][a-z]){{1,4}} {_EVALUATION}"
 DECISION_PATTERN = re.compile(
     rf"[0-9a-f]{{8}}(?:(?:{_CANDIDATE}){{1,32}}|,(?:equity|mwc) {_EVALUATION} {_EQUITY})\n", re.A
@@ -99,7 +99,7 @@ class ExternalAnalysis:
     def find_cube_analysis(self, position: Position) -> Optional[ExternalCubeAnalysis]:
         """`position` is the doubler's, before the double."""
         unit, _, evaluation_text = self._get_line(position, None).partition(" ")
-        if unit not in ("equity", "mwc"):
+        if unit != "equity" and not (unit == "mwc" and position.scoring_context.length):
             return None
         level_text, *numbers = evaluation_text.split()
         *probabilities, no_double, double_take = map(float, numbers)

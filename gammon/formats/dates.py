@@ -22,8 +22,11 @@ _DATE = re.compile(
 )
 
 
-def parse_date_and_time(date_text: str, time_text: str = "") -> datetime:
-    """`date_text` may include the time. Raises GammonError if it is invalid or ambiguous."""
+def parse_date_and_time(date_text: str, time_text: str = "") -> tuple[datetime, bool]:
+    """Return the time as written, and whether it has a time of day, which `date_text` may include.
+
+    Raises GammonError if the date is invalid or ambiguous.
+    """
     regex_match = _DATE.fullmatch(date_text.strip())
     candidate_dates = (
         _list_candidate_dates(*filter(None, regex_match.groups()[:6])) if regex_match else set()
@@ -36,9 +39,8 @@ def parse_date_and_time(date_text: str, time_text: str = "") -> datetime:
                 text=date_text, first=min(candidate_dates), second=max(candidate_dates)
             )
         )
-    return datetime.combine(
-        candidate_dates.pop(), parse_time(time_text or regex_match[7]) or UNKNOWN_TIME
-    )
+    time_of_day = parse_time(time_text or regex_match[7])
+    return datetime.combine(candidate_dates.pop(), time_of_day or UNKNOWN_TIME), bool(time_of_day)
 
 
 def is_storable_date(timestamp: datetime) -> bool:

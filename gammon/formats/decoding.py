@@ -29,9 +29,14 @@ _NON_ASCII_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
 _MAX_SAMPLE_WORD_COUNT = 200
 
 
+def decode_ascii(data: bytes) -> str:
+    """Return the ASCII characters of `data`, which may be in any encoding."""
+    return data.replace(b"\0", b"").decode("ascii", "ignore")
+
+
 def decode_prefix(data: bytes) -> str:
     """Return the ASCII characters in the first PREFIX_SIZE bytes of `data`, left-stripped."""
-    return data[:PREFIX_SIZE].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+    return decode_ascii(data[:PREFIX_SIZE]).lstrip()
 
 
 def normalise_encoding(name: str) -> str:

@@ -6,7 +6,7 @@ from typing import Optional
 
 from gammon.errors import GammonError
 from gammon.i18n import gettext
-from gammon.rules.board import Dice, create_board, orient_board
+from gammon.rules.board import Board, Dice, create_board, orient_board
 from gammon.rules.movement import BAR, OPPONENT
 from gammon.rules.players import BLACK, WHITE
 from gammon.rules.position import Owner, Position, ScoringContext
@@ -66,10 +66,6 @@ def parse_position_id(text: str, variant: Variant = BACKGAMMON) -> PositionRecor
 def format_xgid(record: PositionRecord) -> str:
     _require_exchange_formats(record)
     _, board, dice, scoring_context = record.white_position
-    checkers = "".join(
-        chr(64 + white_count) if white_count else chr(96 + black_count) if black_count else "-"
-        for white_count, black_count in zip([0, *board[1:OPPONENT]], [*board[:OPPONENT:-1], 0])
-    )
     rule_flag = scoring_context.crawford if scoring_context.length else scoring_context.jacoby
     fields = (
         scoring_context.cube.bit_length() - 1,
@@ -81,7 +77,24 @@ def format_xgid(record: PositionRecord) -> str:
         scoring_context.length,
         record.cube_limit_exponent,
     )
-    return f"XGID={checkers}:{':'.join(map(str, fields))}"
+    return f"XGID={format_xgid_board(board)}:{':'.join(map(str, fields))}"
+
+
+def format_xgid_board(white_board: Board) -> str:
+    white_counts, black_counts = [0, *white_board[1:OPPONENT]], [*white_board[:OPPONENT:-1], 0]
+    return "".join(
+        chr(64 + white_count) if white_count else chr(96 + black_count) if black_count else "-"
+        for white_count, black_count in zip(white_counts, black_counts)
+    )
+
+
+def parse_xgid_board(text: str) -> Board:
+    """Parse the 26 letters of `text` to a board in White's orientation."""
+    letters = list(enumerate(text))
+    return create_board(
+        {index: ord(letter) - 64 for index, letter in letters if letter.isupper()},
+        {BAR - index: ord(letter) - 96 for index, letter in letters if letter.islower()},
+    )
 
 
 def format_gnubg_id(record: PositionRecord) -> str:
@@ -129,11 +142,7 @@ def _decode_xgid(fields: re.Match[str], variant: Variant) -> PositionRecord:
     dice_field, rule_bits = fields["dice"], int(fields["rules"])
     if dice_field in ("B", "R"):
         raise GammonError(gettext("Gammon does not play beavers or raccoons."))
-    letters = list(enumerate(fields["checkers"]))
-    board = create_board(
-        {index: ord(letter) - 64 for index, letter in letters if letter.isupper()},
-        {BAR - index: ord(letter) - 96 for index, letter in letters if letter.islower()},
-    )
+    board = parse_xgid_board(fields["checkers"])
     scoring_context = _build_scoring_context(
         int(fields["cube"]),
         _XGID_OWNERS[int(fields["owner"])],

@@ -4,9 +4,10 @@ Side 0 is White, the first player that a file names. Points are numbered from th
 moves: 25 is the bar and 0 is off. Readers check syntax only; `conversion` applies the rules.
 """
 
+import contextlib
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple, Optional, Union
+from typing import Iterator, Literal, NamedTuple, Optional, Union
 
 from gammon.errors import GammonError
 from gammon.events.base import MAX_NOTE_LENGTH
@@ -34,6 +35,15 @@ class LineError(GammonError):
 
     def __init__(self, line_number: int, cause: str) -> None:
         super().__init__(gettext("line {number}: {cause}").format(number=line_number, cause=cause))
+
+
+@contextlib.contextmanager
+def locate_errors(line_number: int) -> Iterator[None]:
+    """Raise a `GammonError` from the block again as a `LineError` at `line_number`."""
+    try:
+        yield
+    except GammonError as error:
+        raise LineError(line_number, str(error)) from error
 
 
 class Play(NamedTuple):
@@ -177,6 +187,12 @@ class ImportedPosition:
 
 
 Record = Union[MatchRecord, ImportedPosition]
+
+
+def convert_cube_limit(cube_limit: int) -> int:
+    """Return the `RecordConfig.cube_limit` for a file's `cube_limit`; XG writes none as 1024."""
+    is_limit = 2 <= cube_limit < 1024
+    return 1 << cube_limit.bit_length() - 1 if is_limit else MAX_CUBE_VALUE
 
 
 def join_comments(*comments: str) -> str:

@@ -3,12 +3,25 @@
 import functools
 import importlib
 import pkgutil
+import re
 from types import ModuleType
-from typing import Any, Iterator, Protocol
+from typing import Any, Iterator, Optional, Protocol
 
 from gammon.formats import readers, writers
 from gammon.formats.decoding import TextDecoder
 from gammon.formats.record import MatchRecord, Record
+from gammon.i18n import gettext, gettext_noop
+
+_UNSUPPORTED_FORMATS = {
+    rb'\{"format":"BGF"': gettext_noop("it is a BGBlitz file; export the match as .mat or SGF."),
+    rb"OGXM": gettext_noop("it is an OpenGammon .ogxm file; export the match as .mat."),
+    rb"[|}~]\0[\0-\2]\0": gettext_noop(  # the versions 124 to 126, then a flag
+        "it is a Jellyfish .pos position; open it in GNU Backgammon, and copy its id."
+    ),
+    rb"\x1f\x8b": gettext_noop("it is compressed with gzip; unpack it first."),
+    rb"\{\\rtf": gettext_noop("it is formatted text (RTF); save it as plain text."),
+    rb"SQLite format 3": gettext_noop("it is a database; to use a backup, restore it."),
+}
 
 
 class MatchReader(Protocol):
@@ -28,6 +41,16 @@ class MatchWriter(Protocol):
 
     def write_match(self, record: MatchRecord) -> str:
         """Serialise `record`. Raises GammonError if the format cannot represent it."""
+
+
+def find_reader(data: bytes) -> Optional[MatchReader]:
+    return next((reader for reader in load_readers() if reader.detect_format(data)), None)
+
+
+def find_unsupported_format(data: bytes) -> Optional[str]:
+    """Return the cause for refusing `data`, if it has the signature of a format without reader."""
+    causes = (cause for pattern, cause in _UNSUPPORTED_FORMATS.items() if re.match(pattern, data))
+    return next(map(gettext, causes), None)
 
 
 @functools.lru_cache(maxsize=None)

@@ -4,9 +4,10 @@ import functools
 import re
 from typing import Iterator, Optional, cast
 
-from gammon.errors import GammonError
 from gammon.formats.decoding import TextDecoder, decode_prefix
-from gammon.formats.readers.mat_syntax import LEFT, Cell, GameText, MatchText, parse_matches
+from gammon.formats.position_ids import parse_xgid_board
+from gammon.formats.readers.galaxy import convert_galaxy_money_game
+from gammon.formats.readers.mat_syntax import LEFT, RIGHT, Cell, GameText, MatchText, SetupLine, parse_matches
 from gammon.formats.readers.mat_tags import read_header
 from gammon.formats.record import (
     ClaimedResult,
@@ -17,13 +18,17 @@ from gammon.formats.record import (
     LineError,
     MatchRecord,
     Play,
+    PositionSetup,
+    ReadIssue,
     RecordedAction,
     UnplayedRoll,
     join_comments,
+    locate_errors,
 )
 from gammon.formats.repeated_games import remove_repeated_games
 from gammon.formats.snowie import parse_snowie_board
 from gammon.i18n import gettext
+from gammon.rules.board import orient_board
 from gammon.rules.movement import BAR, OFF
 
 _HEADER_TEXT = re.compile(r"^[ \t]*\d+[ \t-]*points?[ \t]*match[ \t]*$", re.I | re.M)
@@ -31,7 +36,9 @@ _PATH = re.compile(r"((?:bar|\d+)\*?(?:/(?:off|\d+)\*?)+)(?:\((\d)\))?")
 _UNPLAYED_ROLL = re.compile(r"Last roll ([1-6][1-6]) by player ([12]), not played")
 _POINT_NAMES = {"bar": BAR, "off": OFF}
 _DICE = {f"{first}{second}": (first, second) for first in range(1, 7) for second in range(1, 7)}
-_RESULT_KINDS = ("wins", "loses", "resigns")
+_SETUP = re.compile(r"([-a-oA-O]{26})(?:/(-?\d\d?))?")
+_RESULT_KINDS = ("wins", "loses", "resigns", "conceded", "no_roll")
+_RESIGNATION_SIZES = {"gammon": 2, "backgammon": 3}
 _LEFT_COLUMN_INDENT = 5  # some servers indent every `Wins` less, for either winner
 
 
@@ -56,7 +63,7 @@ def parse_hops(text: str) -> tuple[Hop, ...]:
         point_names = path.replace("*", "").split("/")
         points = [_POINT_NAMES[name] if name in _POINT_NAMES else int(name) for name in point_names]
         hops += list(zip(points, points[1:])) * int(repeat_count or 1)
-    return tuple(hops)
+    return tuple(hop for hop in hops if hop != (OFF, OFF))  # `0/0` is a die that was left over
 
 
 def _read_match(match: MatchText) -> MatchRecord:
@@ -64,11 +71,8 @@ def _read_match(match: MatchText) -> MatchRecord:
     record.games = [_read_game(game, record) for game in match.games]
     remove_repeated_games(record)
     if match.is_continuation:
-        record.warnings.append(
-            gettext(
-                "The session is too long for one match; another begins with game {game}."
-            ).format(game=match.games[0].number)
-        )
+        record.issues.append(ReadIssue("session_divided", match.games[0].number))
+    convert_galaxy_money_game(record)
     return record
 
 
@@ -79,6 +83,8 @@ def _read_game(game: GameText, record: MatchRecord) -> GameRecord:
     )
     result_comment, last_roll = "", None
     for cell_count, cell in enumerate(game.cells, 1):
+        if setup_line := game.setups.get(cell_count - 1):
+            game_record.actions.append(_read_setup(setup_line, cell.column))
         comment = game.comments.get(cell_count, "")
         if comment and (
             regex_match := _UNPLAYED_ROLL.fullmatch(comment)
@@ -89,11 +95,27 @@ def _read_game(game: GameText, record: MatchRecord) -> GameRecord:
             result_comment = join_comments(result_comment, comment)
         else:
             game_record.actions.append(_read_action(cell, comment, record))
+    if not game.cells and game.setups:
+        game_record.actions.append(_read_setup(game.setups[0], LEFT))
     if last_roll:
         game_record.actions.append(last_roll)
     if result := _read_result(result_cells, game.score, record.config.length):
         game_record.result = result._replace(comment=result_comment)
     return game_record
+
+
+def _read_setup(line: SetupLine, side: int) -> PositionSetup:
+    """Capitals are the left player's checkers; a negative cube exponent is that player's too."""
+    regex_match = _SETUP.fullmatch(line.text)
+    if not regex_match:
+        raise LineError(
+            line.line_number, gettext("cannot read `{text}`.").format(text=line.text[:30])
+        )
+    with locate_errors(line.line_number):
+        board = orient_board(side, parse_xgid_board(regex_match[1]))
+    exponent = int(regex_match[2] or 0)
+    cube_owner = None if not exponent else LEFT if exponent < 0 else RIGHT
+    return PositionSetup(side, board, 1 << abs(exponent), cube_owner, "", line.line_number)
 
 
 def _read_action(cell: Cell, comment: str, record: MatchRecord) -> RecordedAction:
@@ -104,16 +126,10 @@ def _read_action(cell: Cell, comment: str, record: MatchRecord) -> RecordedActio
     if kind == "play" or kind == "no_play":
         return Play(side, dice, parse_hops(text), None, comment, line_number)
     if kind == "illegal" and text:
-        try:
+        with locate_errors(line_number):
             return Play(side, dice, (), parse_snowie_board(text), comment, line_number)
-        except GammonError as error:
-            raise LineError(line_number, str(error)) from error
     if kind == "illegal":
-        record.warnings.append(
-            gettext(
-                "Line {number} gives no position for its illegal play; only the roll is kept."
-            ).format(number=line_number)
-        )
+        record.issues.append(ReadIssue("illegal_play_unknown", line_number))
     return UnplayedRoll(side, dice, comment, line_number)
 
 
@@ -124,12 +140,18 @@ def _read_result(
     points_cell = win or cells.get("loses")
     regex_match = re.search(r"\d{1,9}", points_cell.text) if points_cell else None
     points = int(regex_match[0]) if regex_match else 0
+    # `Resigned Game` stands in the winner's column, unless `Wins` occupies it.
+    if (concession := cells.get("conceded")) and not (win and win.line_number == concession.line_number):
+        if not points and match_length and "match" in concession.text.lower():
+            points = match_length - score[concession.column]
+        return ClaimedResult(concession.column, points)
     # Galaxy writes a `Losses` that has no row of its own in column 0, for either loser.
     is_loss_unaligned = bool(
         loss and loss.kind == "loses" and loss.column == LEFT and loss.indent is not None
     )
     if loss and not (win and is_loss_unaligned):
-        return ClaimedResult(1 - loss.column, points, is_winner_certain=not is_loss_unaligned)
+        size = _RESIGNATION_SIZES.get(loss.text.lower().split()[-1])
+        return ClaimedResult(1 - loss.column, points, size=size, is_winner_certain=not is_loss_unaligned)
     if not win:
         return None
     match_winners = [side for side in (0, 1) if score[side] + points >= match_length]

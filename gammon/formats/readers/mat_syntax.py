@@ -14,7 +14,8 @@ _RIGHT_COLUMN_INDENT = 12  # a single cell with a larger indent is in the right 
 
 _TAG = re.compile(r'[;#]?\s*\[([^"\]]+?)\s+["“](.*)["”]\s*\]')
 _COMMENT_TAG = re.compile(r"[;#]\s*([a-z][a-z0-9 ]{0,30}):\s*(.*)", re.I)
-MATCH_HEADER = re.compile(r"(\d{1,5})[\s-]*points?\s+match", re.I)
+_MATCH_HEADER = re.compile(r"(\d{1,5})[\s-]*points?\s+match", re.I)
+_SETUP = re.compile(r"[;#]?\s*set\s+pos\s*=\s*(.*)", re.I)
 _GAME_HEADER = re.compile(r"game\s+(\d{1,6})", re.I)
 _SCORES = re.compile(r"(.*?) ?: ?(\d{1,6}) (.*?) ?: ?(\d{1,6})")
 _ROW_NUMBER = re.compile(r"\s*\d+\)")
@@ -27,11 +28,13 @@ _CELL = re.compile(
             | \s*illegal\ play(?P<illegal>\s*\([^)]*(?:\)[^;)]*;[^)]*)*\)|)
             | \s*(?P<unplayed>\?+)
             | (?P<no_play>\s*can(?:not|['’]t)\ move|))
-        | (?P<double>(?:re)?doubles?(?:\s*(?:=>|to)\s*\d+)?)
-        | (?P<beaver>(?:beaver|raccoon)s?(?:\s*(?:=>|to)\s*\d+)?)
+        | (?P<double>(?:re)?doubles?(?:\s*(?:=+>|to)\s*\d+)?)
+        | (?P<beaver>(?:beaver|raccoon)s?(?:\s*(?:=+>|to)\s*\d+)?)
         | (?P<take>takes?|accepts?)
         | (?P<drop>drops?|pass(?:es)?|rejects?)
-        | (?P<resigns>resigns?)
+        | (?P<no_roll>00:(?:\s*\?+)?)
+        | (?P<conceded>resigned\s+(?:game|match))
+        | (?P<resigns>resigns?(?:\s+(?:normal|single|gammon|backgammon))?)
         | (?P<loses>(?:losses|loses)\s+\d+\s+points?(?:\s+and\s+(?:loses\s+)?the\s+match)?)
         | (?P<wins>wins?\s+\d{{1,9}}\s+points?(?:,?\s+and\s+(?:wins\s+)?(?:the\s+)?match)?)\.?
     )(?!\S)""",
@@ -48,6 +51,11 @@ class Cell(NamedTuple):
     indent: Optional[int]  # of a line that has no row number and only this cell
 
 
+class SetupLine(NamedTuple):
+    line_number: int
+    text: str
+
+
 @dataclass
 class GameText:
     line_number: int
@@ -56,6 +64,7 @@ class GameText:
     score: tuple[int, int] = (0, 0)
     cells: list[Cell] = field(default_factory=list)
     comments: dict[int, str] = field(default_factory=dict)  # by the count of preceding cells
+    setups: dict[int, SetupLine] = field(default_factory=dict)  # likewise
 
 
 @dataclass
@@ -83,6 +92,7 @@ class _Parser:
         # Pending tags and comments: for the next match, unless the current match continues.
         self._tags: dict[str, str] = {}
         self._comments: list[str] = []
+        self._setup: Optional[SetupLine] = None  # for the next row
 
     def parse_line(self, line_number: int, line: str) -> Optional[MatchText]:
         """Returns the match that `line` completes, if any."""
@@ -93,9 +103,11 @@ class _Parser:
             self._parse_rows(game, line_number, line)
         elif not (text := line.lstrip()):
             pass
+        elif regex_match := _SETUP.match(text):
+            self._setup = SetupLine(line_number, regex_match[1])
         elif regex_match := _TAG.match(text):
             self._tags[_normalise_tag_name(regex_match[1])] = regex_match[2].strip()
-        elif regex_match := MATCH_HEADER.fullmatch(text):
+        elif regex_match := _MATCH_HEADER.fullmatch(text):
             return self._begin_match(line_number, int(regex_match[1]))
         elif self._match and (regex_match := _GAME_HEADER.fullmatch(text)):
             return self._begin_game(self._match, line_number, int(regex_match[1]))
@@ -120,6 +132,7 @@ class _Parser:
         self._require_scores()
         if is_end_of_file:
             self._attach_comments()
+            self._attach_setup(self._game)
         return self._match
 
     def _begin_match(self, line_number: int, match_length: int) -> Optional[MatchText]:
@@ -156,6 +169,10 @@ class _Parser:
             self._game.comments[len(self._game.cells)] = "\n".join(self._comments)
         self._comments = []
 
+    def _attach_setup(self, game: GameText) -> None:
+        if self._setup:
+            game.setups[len(game.cells)], self._setup = self._setup, None
+
     def _parse_rows(self, game: GameText, line_number: int, line: str) -> None:
         if self._comments:
             self._attach_comments()
@@ -167,6 +184,8 @@ class _Parser:
             if len(game.cells) == 1 and cells and (cells[0].dice or cells[0].kind == "double"):
                 if cells[0].column == LEFT:
                     game.cells[0] = game.cells[0]._replace(column=RIGHT)
+            if cells:
+                self._attach_setup(game)
             game.cells += cells
             self._cell_count += len(cells)
         if len(game.cells) > MAX_CELL_COUNT:

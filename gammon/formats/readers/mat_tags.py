@@ -5,13 +5,15 @@ from typing import Optional
 
 from gammon.errors import GammonError
 from gammon.formats.dates import parse_date_and_time, parse_time
+from gammon.formats.readers.galaxy import is_galaxy_site
 from gammon.formats.readers.mat_syntax import MatchText
 from gammon.formats.record import (
-    MONEY_GAME_LIMITS,
     LineError,
     MatchMetadata,
     MatchRecord,
+    ReadIssue,
     RecordConfig,
+    convert_cube_limit,
 )
 from gammon.i18n import gettext
 from gammon.rules.variants import VARIANTS
@@ -20,6 +22,7 @@ from gammon.rules.variants import VARIANTS
 NAME_SEPARATORS = str.maketrans(':;,"', "   '")
 
 _RATING_SUFFIX = re.compile(r",\s*(\d+(?:\.\d+)?)$")
+_PLACEHOLDER_RATING = re.compile(r"1600(?:[.,]0+)?/0")  # XG's, with an experience of 0
 _YEAR_FIRST_DATE = re.compile(r"\d{4}\D\d\d?\D\d\d?")
 _STANDARD_TIME = re.compile(r"([01]?\d|2[0-3])[.:][0-5]\d([.:]\d\d)?")
 _TRUE_VALUES = ("on", "true", "yes", "1")
@@ -45,13 +48,6 @@ def read_header(match: MatchText) -> MatchRecord:
         line_number=match.line_number,
     )
     _read_date(tags, record)
-    if record.config.point_limit:
-        record.warnings.append(
-            gettext(
-                "It is imported as one money game: Backgammon Galaxy writes such a game's limit "
-                "as `{length} point match`."
-            ).format(length=match.length)
-        )
     return record
 
 
@@ -62,23 +58,6 @@ def _get_tag(tags: dict[str, str], *names: str) -> str:
 def _get_flag(tags: dict[str, str], default: bool, *names: str) -> bool:
     value = _get_tag(tags, *names).lower()
     return value in _TRUE_VALUES if value else default
-
-
-def _is_from_galaxy(match: MatchText) -> bool:
-    return "backgammongalaxy" in _get_tag(match.tags, "site").lower().replace(" ", "")
-
-
-def _is_galaxy_single_game(match: MatchText) -> bool:
-    """Return whether `match` is a Galaxy money game: Galaxy exports no unfinished matches."""
-    [first_game, *later_games] = match.games
-    return (
-        _is_from_galaxy(match)
-        and match.length in MONEY_GAME_LIMITS
-        and not later_games
-        and first_game.score == (0, 0)
-        and any(cell.kind == "wins" for cell in first_game.cells)
-        and "gammonid" not in match.tags
-    )
 
 
 def _read_config(match: MatchText) -> RecordConfig:
@@ -95,14 +74,15 @@ def _read_config(match: MatchText) -> RecordConfig:
             if variant
             else gettext("Gammon does not play {variant}.").format(variant=variant_title),
         )
-    point_limit = match.length if _is_galaxy_single_game(match) else 0
+    cube_limit = re.fullmatch(r"\d{1,6}", _get_tag(tags, "cubelimit"))
     return RecordConfig(
         variant=variant.name,
-        length=0 if point_limit else match.length,
+        length=match.length,
         crawford=_get_flag(tags, True, "crawford", "crawfordrule"),
         jacoby=_get_flag(tags, False, "jacoby", "jacobyrule", "jacobi", "jacobirule"),
         doubling=_get_tag(tags, "cubelimit") != "1",
-        point_limit=point_limit,
+        beavers=_get_flag(tags, False, "beaver", "beavers") and not match.length,
+        cube_limit=convert_cube_limit(int(cube_limit[0]) if cube_limit else 0),
     )
 
 
@@ -122,8 +102,10 @@ def _read_player(match: MatchText, column: int) -> tuple[str, Optional[float]]:
             break
     regex_match = re.match(r"\d{1,6}(?:[.,]\d+)?", rating_text)
     rating = float(regex_match[0].replace(",", ".")) if regex_match else 0
+    if _PLACEHOLDER_RATING.fullmatch(rating_text):
+        return name, None
     # Galaxy writes the final score in the rating tags.
-    return name, None if rating <= (100 if _is_from_galaxy(match) else 0) else rating
+    return name, None if rating <= 100 * is_galaxy_site(_get_tag(match.tags, "site")) else rating
 
 
 def _read_date(tags: dict[str, str], record: MatchRecord) -> None:
@@ -132,16 +114,14 @@ def _read_date(tags: dict[str, str], record: MatchRecord) -> None:
     if not date_text:
         return
     try:
-        started = parse_date_and_time(date_text, time_text)
+        started, has_time = parse_date_and_time(date_text, time_text)
     except GammonError as error:
         record.metadata = record.metadata._replace(date_error=str(error))
         return
     if time_text and not parse_time(time_text):
-        record.warnings.append(
-            gettext("`{text}` is not a time, so noon is assumed.").format(text=time_text)
-        )
+        record.issues.append(ReadIssue("invalid_time", time_text))
     has_standard_date = bool(
         _YEAR_FIRST_DATE.fullmatch(tags.get("eventdate", ""))
         and _STANDARD_TIME.fullmatch(tags.get("eventtime", "12.00"))
     )
-    record.metadata = record.metadata._replace(started=started, has_standard_date=has_standard_date)
+    record.metadata = record.metadata._replace(started=started, has_time=has_time, has_standard_date=has_standard_date)

@@ -9,6 +9,8 @@ from gammon.errors import GammonError
 from gammon.formats import sgf_notation
 from gammon.formats.dates import parse_date_and_time
 from gammon.formats.decoding import TextDecoder, decode_prefix
+from gammon.formats.readers.galaxy import convert_galaxy_money_game
+from gammon.formats.readers.stored_analysis import AnalysisCollector
 from gammon.formats.readers.sgf_game import GameBuilder, create_value_error
 from gammon.formats.readers.sgf_syntax import GAME_START_PATTERN, Node, parse_games
 from gammon.formats.record import (
@@ -22,14 +24,18 @@ from gammon.formats.record import (
     PositionSetup,
     Record,
     RecordConfig,
+    convert_cube_limit,
+    locate_errors,
 )
 from gammon.formats.single_position import build_position
 from gammon.i18n import gettext
-from gammon.rules.variants import VARIANTS, VariantName
+from gammon.rules.variants import VariantName
 
 _ROOT_NODE_PATTERN = re.compile(r"\(\s*;\s*(?:FF|GM)\[\d")
+_MAT_GAME_PATTERN = re.compile(r"[\r\n][ \t]*Game \d+[ \t]*[\r\n]", re.I)
 _ENCODING_PATTERN = re.compile(r"(?<![A-Z])CA\[([-\w]{1,40})\]")
 _RESULT_PATTERN = re.compile(r"([WB])\+ ?([0-9]{1,6}(?![0-9]))?", re.IGNORECASE)
+_CUBE_LIMIT_PATTERN = re.compile(sgf_notation.CUBE_LIMIT_RULE + r"([0-9]{1,4})")
 _NUMBER_PATTERN = re.compile(r"[0-9]{1,6}")
 _RATING_PATTERN = re.compile(r"[0-9]{1,5}(?:[.,][0-9]+)?(?![0-9a-z])")
 _MATCH_INFO_KEYS = ("length", "game", "ws", "bs")
@@ -41,25 +47,26 @@ class SgfReader:
 
     def detect_format(self, data: bytes) -> bool:
         prefix = decode_prefix(data)
-        return bool(GAME_START_PATTERN.match(prefix) or _ROOT_NODE_PATTERN.search(prefix))
+        if GAME_START_PATTERN.match(prefix):
+            return True
+        # Text may precede the first game, but in a .mat file the pattern is a name or a comment.
+        return bool(_ROOT_NODE_PATTERN.search(prefix) and not _MAT_GAME_PATTERN.search(prefix))
 
     def read_matches(self, data: bytes, decoder: TextDecoder) -> Iterator[Record]:
         encoding = _ENCODING_PATTERN.search(decode_prefix(data))
-        match: Optional[MatchRecord] = None
+        analysis: Optional[AnalysisCollector] = None  # of the current match
         for nodes in parse_games(decoder.decode_text(data, encoding[1] if encoding else None)):
-            try:
+            with locate_errors(nodes[0].line_number):
                 header, game = _parse_root_node(nodes[0])
-            except GammonError as error:
-                raise LineError(nodes[0].line_number, str(error)) from error
-            if match is None or not _is_same_match(match, header, game):
-                if match:
-                    yield _finish_match(match)
-                match = header
-            _append_game(match, game)
-            GameBuilder(game, VARIANTS[match.config.variant]).add_nodes(nodes)
-        if match is None:
+            if analysis is None or not _is_same_match(analysis.match, header, game):
+                if analysis:
+                    yield _finish_match(analysis)
+                analysis = AnalysisCollector("gnubg", header)
+            _append_game(analysis.match, game)
+            GameBuilder(analysis.match, analysis).add_nodes(nodes)
+        if analysis is None:
             raise GammonError(gettext("The SGF file holds no game."))
-        yield _finish_match(match)
+        yield _finish_match(analysis)
 
 
 def _parse_root_node(root: Node) -> tuple[MatchRecord, GameRecord]:
@@ -68,12 +75,15 @@ def _parse_root_node(root: Node) -> tuple[MatchRecord, GameRecord]:
         raise GammonError(gettext("this SGF file records another game than backgammon."))
     match_info = _parse_match_info(root)
     rules = {token.strip().lower() for token in root.get_value("RU").split(":")}
+    cube_limit = _CUBE_LIMIT_PATTERN.search(root.get_value("RU"))
     config = RecordConfig(
         _get_variant_name(rules),
         match_info["length"],
         crawford=not rules.isdisjoint(("crawford", "crawfordgame")),
         jacoby="jacoby" in rules and not match_info["length"],
         doubling="nocube" not in rules,
+        beavers=sgf_notation.BEAVERS_RULE.lower() in rules and not match_info["length"],
+        cube_limit=convert_cube_limit(int(cube_limit[1]) if cube_limit else 0),
     )
     white_name, black_name = map(root.get_value, sgf_notation.NAME_PROPERTIES)
     match = MatchRecord(
@@ -134,17 +144,19 @@ def _parse_metadata(root: Node) -> MatchMetadata:
     }
     metadata = MatchMetadata(ratings=(white_rating, black_rating), **text_fields)
     try:
-        return metadata._replace(started=_parse_start_time(root))
+        started, has_time = _parse_start_time(root)
+        return metadata._replace(started=started, has_time=has_time)
     except GammonError as error:
         return metadata._replace(date_error=str(error))
 
 
-def _parse_start_time(root: Node) -> Optional[datetime]:
-    """Return the start time in `root`. Raise `GammonError` if its date is invalid."""
+def _parse_start_time(root: Node) -> tuple[Optional[datetime], bool]:
+    """As `parse_date_and_time`, for the start time in `root`."""
     with contextlib.suppress(ValueError):
-        return datetime.fromisoformat(_get_private_value(root, sgf_notation.START_TIME_PROPERTY))
+        time_text = _get_private_value(root, sgf_notation.START_TIME_PROPERTY)
+        return datetime.fromisoformat(time_text), True
     date_text = root.get_value("DT")[:_MAX_DATE_LENGTH]
-    return parse_date_and_time(date_text) if date_text else None
+    return parse_date_and_time(date_text) if date_text else (None, False)
 
 
 def _get_private_value(root: Node, name: str) -> str:
@@ -167,11 +179,16 @@ def _append_game(match: MatchRecord, game: GameRecord) -> None:
     if match.games:
         game.number = match.games[-1].number + 1
         game.is_crawford = game.is_crawford or None  # not every application marks that game
+    elif game.number == 2 and game.score == (0, 0):
+        game.number = 1  # the specification counts games from 1, and GNU Backgammon from 0
     match.games.append(game)
 
 
-def _finish_match(match: MatchRecord) -> Record:
-    """Return `match`, or a position if it is a set-up with at most one turn and no result."""
+def _finish_match(analysis: AnalysisCollector) -> Record:
+    """Return the match, or a position if it is a set-up with at most one turn and no result."""
+    match = analysis.match
+    analysis.finish_match()
+    convert_galaxy_money_game(match)
     if not (match.gammon_id or any(game.actions or game.result for game in match.games)):
         raise LineError(match.line_number, gettext("the SGF match has no rolls and no result."))
     game = match.games[0]

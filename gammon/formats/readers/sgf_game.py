@@ -5,12 +5,14 @@ from typing import Optional
 
 from gammon.errors import GammonError
 from gammon.formats.plays import apply_hops
+from gammon.formats.readers import sgf_analysis
 from gammon.formats.readers.sgf_syntax import Node
+from gammon.formats.readers.stored_analysis import AnalysisCollector
 from gammon.formats.record import (
     CubeAction,
     CubeActionKind,
-    GameRecord,
     LineError,
+    MatchRecord,
     Play,
     PositionSetup,
     UnplayedRoll,
@@ -23,7 +25,7 @@ from gammon.rules.movement import BAR, OFF, OPPONENT
 from gammon.rules.players import BLACK, WHITE
 from gammon.rules.position import MAX_CUBE_VALUE
 from gammon.rules.turn import begin_turn, is_complete
-from gammon.rules.variants import Variant
+from gammon.rules.variants import VARIANTS
 
 _PLAY_PATTERN = re.compile(r"([1-6])([1-6])((?:[a-y][a-z]){0,4})")
 _DICE_PATTERN = re.compile(r"([1-6])([1-6])")
@@ -31,7 +33,7 @@ _LETTER_RANGE_PATTERN = re.compile(r"([a-z])(?::([a-z]))?")
 _CUBE_ACTION_KINDS: dict[str, CubeActionKind] = {"double": "double", "take": "take", "drop": "drop"}
 _CUBE_VALUES = {str(1 << exponent) for exponent in range(MAX_CUBE_VALUE.bit_length())}
 _SIDES = {"w": WHITE, "1": BLACK, "b": BLACK, "2": WHITE}
-_CENTRED_CUBE_VALUES = ("c", "n")
+_CENTRED_CUBE, _NO_CUBE = "c", "n"
 _MAX_LETTER_COUNT = 100  # in one property; the board has 26
 MAX_PASS_COUNT = 500  # in one game; two closed boards would otherwise allow any number
 _CHECKER_PROPERTIES = ("AW", "AB")
@@ -45,8 +47,10 @@ def create_value_error(name: str, value: str) -> GammonError:
 class GameBuilder:
     """Tracks the position, because set-up properties update it incrementally over several nodes."""
 
-    def __init__(self, game: GameRecord, variant: Variant) -> None:
-        self._game, self._variant = game, variant
+    def __init__(self, match: MatchRecord, analysis: AnalysisCollector) -> None:
+        """Builds the last game of `match`."""
+        game, variant = match.games[-1], VARIANTS[match.config.variant]
+        self._match, self._game, self._variant, self._analysis = match, game, variant, analysis
         self._white_board = variant.start
         self._side = WHITE  # on turn
         self._cube_value = 1
@@ -80,7 +84,7 @@ class GameBuilder:
         mover_letter = next((letter for letter in SIDE_LETTERS if letter in node.properties), None)
         self._apply_setup_properties(node, is_root)
         if mover_letter:
-            self._add_move(mover_letter, node.get_value(mover_letter), comment)
+            self._add_move(node, mover_letter, comment)
         elif self._pending_roll and "DI" in node.properties:
             self._pending_roll = self._pending_roll._replace(comment=comment)
         else:
@@ -101,7 +105,9 @@ class GameBuilder:
                 previous_state = previous_state[0], self._cube_value, None
         if value := node.get_value("CP") or node.get_value("CO"):
             # In a root node, CP can also be the standard copyright property.
-            if value.lower() in _CENTRED_CUBE_VALUES:
+            if value.lower() == _NO_CUBE:
+                self._remove_cube()
+            elif value.lower() == _CENTRED_CUBE:
                 self._cube_owner = None
             elif value.lower() in _SIDES or not is_root:
                 self._cube_owner = _parse_side("CP", value)
@@ -111,18 +117,36 @@ class GameBuilder:
             self._pending_roll = UnplayedRoll(self._side, _parse_dice(value), "", node.line_number)
             self._board_at_roll = orient_board(self._side, self._white_board)
 
-    def _add_move(self, mover_letter: str, value: str, comment: str) -> None:
+    def _remove_cube(self) -> None:
+        """At match point this marks the Crawford game; otherwise the match has no cube."""
+        self._cube_owner, config = None, self._match.config
+        if config.length - 1 in self._game.score:
+            self._game.is_crawford = True
+        else:
+            self._match.config = config._replace(doubling=False)
+
+    def _add_move(self, node: Node, mover_letter: str, comment: str) -> None:
+        value = node.get_value(mover_letter)
         side, text = SIDE_LETTERS.index(mover_letter), "".join(value.lower().split())
         if not self._is_double_pending:
             self._side = side
         self._flush_setup()
         comment = join_comments(self._discard_pending_roll(), self._pop_pending_comment(), comment)
+        if not self._is_double_pending:  # an answer repeats the analysis of the double
+            cube_text = sgf_analysis.format_cube_analysis(node, self._analysis.is_money_play)
+            self._add_analysis(None, cube_text)
         if text in _CUBE_ACTION_KINDS:
             self._add_cube_action(side, _CUBE_ACTION_KINDS[text], comment)
         elif play := _PLAY_PATTERN.fullmatch(text):
-            self._add_play(side, (int(play[1]), int(play[2])), play[3], comment)
+            self._side, dice = side, (int(play[1]), int(play[2]))
+            self._add_analysis(dice, sgf_analysis.format_candidates(node, side))
+            self._add_play(side, dice, play[3], comment)
         else:
             raise create_value_error(mover_letter, value)
+
+    def _add_analysis(self, dice: Optional[Dice], text: str) -> None:
+        board = orient_board(self._side, self._white_board)
+        self._analysis.add_decision(self._game, self._side, board, dice, self._cube_value, text)
 
     def _add_cube_action(self, side: int, kind: CubeActionKind, comment: str) -> None:
         if kind == "double":
@@ -219,10 +243,8 @@ def _parse_point_letters(node: Node, name: str) -> list[str]:
         letter_range = _LETTER_RANGE_PATTERN.fullmatch(value)
         if not letter_range or len(letters) > _MAX_LETTER_COUNT:
             raise create_value_error(name, value)
-        first_code_point, last_code_point = ord(letter_range[1]), ord(
-            letter_range[2] or letter_range[1]
-        )
-        letters += map(chr, range(first_code_point, last_code_point + 1))
+        first_letter, last_letter = letter_range[1], letter_range[2] or letter_range[1]
+        letters += map(chr, range(ord(first_letter), ord(last_letter) + 1))
     return letters
 
 

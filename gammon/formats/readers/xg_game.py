@@ -2,6 +2,8 @@
 
 from typing import Optional, Union
 
+from gammon.formats.readers import xg_analysis
+from gammon.formats.readers.stored_analysis import AnalysisCollector
 from gammon.formats.readers.xg_comments import CommentTable
 from gammon.formats.readers.xg_records import (
     CubeEntry,
@@ -20,8 +22,7 @@ from gammon.formats.record import (
     UnplayedRoll,
     join_comments,
 )
-from gammon.i18n import gettext
-from gammon.rules.board import orient_board
+from gammon.rules.board import Dice, orient_board
 from gammon.rules.variants import Variant
 
 _ANSWER_KINDS: dict[int, CubeActionKind] = {0: "drop", 1: "take", 2: "beaver"}
@@ -37,7 +38,8 @@ class GameBuilder:
         game_number: int,
         variant: Variant,
         comments: CommentTable,
-        warnings: list[str],
+        analysis: AnalysisCollector,
+        rollouts: bytes,
     ) -> None:
         self.game = GameRecord(
             game_number,
@@ -47,7 +49,8 @@ class GameBuilder:
             comment=comments.get_text(header.comment_index),
         )
         self.is_ended = False
-        self._header, self._comments, self._warnings = header, comments, warnings
+        self._header, self._comments = header, comments
+        self._analysis, self._rollouts = analysis, rollouts
         self._start_board = variant.start
         self._expected_start: Optional[TurnStart] = None  # None before the first turn
         self._last_start: Optional[TurnStart] = None
@@ -67,6 +70,9 @@ class GameBuilder:
         else:
             self._cube_entry_count += 1
             self._add_cube_actions(entry)
+            if entry.start:
+                text = xg_analysis.format_cube_analysis(entry.record, self._rollouts)
+                self._add_analysis(entry.start, None, text)
 
     def finish_game(self) -> GameRecord:
         if not self.game.actions and self._last_start:
@@ -111,6 +117,8 @@ class GameBuilder:
         if entry.dice is None:
             return
         self._synchronise_position(entry.start)
+        text = xg_analysis.format_candidates(entry.record, self._rollouts)
+        self._add_analysis(entry.start, entry.dice, text)
         side, comment = entry.start.side, self._pop_pending_comment()
         if entry.result is None:
             self.game.actions.append(UnplayedRoll(side, entry.dice, comment))
@@ -119,6 +127,11 @@ class GameBuilder:
             self._expected_start = entry.start._replace(
                 side=1 - side, white_board=orient_board(side, entry.result)
             )
+
+    def _add_analysis(self, turn_start: TurnStart, dice: Optional[Dice], text: str) -> None:
+        side, white_board, cube, _ = turn_start
+        board, cube = orient_board(side, white_board), cube * self.game.initial_cube
+        self._analysis.add_decision(self.game, side, board, dice, cube, text)
 
     def _synchronise_position(self, turn_start: TurnStart) -> None:
         if turn_start != (
@@ -129,18 +142,15 @@ class GameBuilder:
 
     def _build_setup(self, turn_start: TurnStart) -> PositionSetup:
         board = orient_board(turn_start.side, turn_start.white_board)
-        cube_value = (
-            turn_start.cube * self.game.initial_cube
-        )  # cube codes exclude automatic doubles
+        cube_value = turn_start.cube * self.game.initial_cube  # codes exclude automatic doubles
         return PositionSetup(turn_start.side, board, cube_value, turn_start.cube_owner)
 
     def _end_game(self, footer: GameFooter) -> None:
         self.is_ended = True
-        if footer.winner is not None and footer.points:
-            self.game.result = ClaimedResult(footer.winner, footer.points)
         if footer.ending_code >= _FIRST_SETTLEMENT_CODE:
-            message = gettext("Game {number} ended in a settlement.")
-            self._warnings.append(message.format(number=self.game.number))
+            self.game.result = ClaimedResult(footer.winner or 0, footer.points, "settled")
+        elif footer.winner is not None and footer.points:
+            self.game.result = ClaimedResult(footer.winner, footer.points)
 
     def _pop_pending_comment(self) -> str:
         comment, self._pending_comment = self._pending_comment, ""

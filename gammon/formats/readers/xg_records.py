@@ -8,8 +8,8 @@ from typing import Iterator, NamedTuple, Optional, Union
 
 from gammon.errors import GammonError
 from gammon.i18n import gettext
-from gammon.rules.board import Board, create_board
-from gammon.rules.movement import BAR
+from gammon.rules.board import Board
+from gammon.rules.movement import CHECKER_COUNT
 from gammon.rules.players import BLACK, WHITE
 from gammon.rules.position import MAX_CUBE_VALUE
 
@@ -17,7 +17,12 @@ RECORD_SIZE = 2560
 _TYPE_OFFSET = 8
 _BOARD_SIZE = 26
 _WIDE_STRING_SIZE = 258
+_FIRST_CUBE_LIMIT_VERSION = 8
 _FIRST_WIDE_STRING_VERSION = 24
+_FIRST_AUTOMATIC_DOUBLE_VERSION = 26
+# `bytes.translate` tables from a signed byte to the viewer's and the opponent's checker count.
+_OWN_COUNTS = bytes(range(128)) + bytes(128)
+_OPPONENT_COUNTS = bytes(128) + bytes(range(128, 0, -1))
 _SIDES = {1: WHITE, -1: BLACK}
 # For player 1, player 2, event, place and round: the offset and capacity of the code page
 # string, and the offset of the UTF-16 string.
@@ -30,6 +35,8 @@ class MatchHeader(NamedTuple):
     variant_code: int
     crawford: bool
     jacoby: bool
+    beavers: bool
+    cube_limit: int
     ratings: tuple[float, float]
     day_number: float
     comment_indices: tuple[int, int]
@@ -59,6 +66,7 @@ class CubeEntry(NamedTuple):
     is_double: bool
     answer_codes: tuple[int, int, int]  # to the double, the beaver and the raccoon
     comment_index: int
+    record: bytes  # for its analysis
 
 
 class PlayEntry(NamedTuple):
@@ -66,6 +74,7 @@ class PlayEntry(NamedTuple):
     dice: Optional[tuple[int, int]]  # None if they were not rolled
     result: Optional[Board]  # in the mover's orientation; None if the roll was not played
     comment_index: int
+    record: bytes  # for its analysis
 
 
 class GameFooter(NamedTuple):
@@ -86,18 +95,20 @@ def decode_entries(content: bytes) -> Iterator[tuple[int, Entry]]:
     """Yield each record's number, from 1, and its entry. Other record types are skipped."""
     if len(content) % RECORD_SIZE:
         raise create_record_error(len(content) // RECORD_SIZE + 1)
+    version = _read_integer(content, 552)  # in the match header
     for record_number, offset in enumerate(range(0, len(content), RECORD_SIZE), 1):
         record = content[offset : offset + RECORD_SIZE]
         if decode_entry := _DECODERS.get(record[_TYPE_OFFSET]):
             try:
-                entry = decode_entry(record)
-            except (ValueError, GammonError) as error:
+                entry = decode_entry(record, version)
+            except ValueError as error:
                 raise create_record_error(record_number) from error
             yield record_number, entry
 
 
-def _decode_match_header(record: bytes) -> Entry:
-    has_wide_strings = _read_integer(record, 552) >= _FIRST_WIDE_STRING_VERSION
+def _decode_match_header(record: bytes, version: int) -> Entry:
+    has_wide_strings = version >= _FIRST_WIDE_STRING_VERSION
+    has_cube_limit = version >= _FIRST_CUBE_LIMIT_VERSION
     white_rating, black_rating, day_number = struct.unpack_from("<dd8xd", record, 104)
     return MatchHeader(
         texts=tuple(
@@ -109,13 +120,16 @@ def _decode_match_header(record: bytes) -> Entry:
         variant_code=_read_integer(record, 96),
         crawford=bool(record[100]),
         jacoby=bool(record[101]),
+        beavers=bool(record[102]),
+        cube_limit=1 << record[612] if has_cube_limit else MAX_CUBE_VALUE,
         ratings=(white_rating, black_rating),
         day_number=day_number,
         comment_indices=(_read_integer(record, 576), _read_integer(record, 580)),
     )
 
 
-def _decode_game_header(record: bytes) -> Entry:
+def _decode_game_header(record: bytes, version: int) -> Entry:
+    has_automatic_doubles = version >= _FIRST_AUTOMATIC_DOUBLE_VERSION
     header = GameHeader(
         score=(_read_integer(record, 12), _read_integer(record, 16)),
         is_crawford=bool(record[20]),
@@ -123,14 +137,14 @@ def _decode_game_header(record: bytes) -> Entry:
         is_in_progress=bool(record[52]),
         comment_index=_read_integer(record, 56),
         closing_comment_index=_read_integer(record, 60),
-        automatic_double_count=max(_read_integer(record, 64), 0),
+        automatic_double_count=max(_read_integer(record, 64), 0) if has_automatic_doubles else 0,
     )
     if min(header.score) < 0 or header.automatic_double_count >= MAX_CUBE_VALUE.bit_length():
         raise ValueError(f"score or automatic_double_count is out of range in {header}")
     return header
 
 
-def _decode_cube_entry(record: bytes) -> Entry:
+def _decode_cube_entry(record: bytes, version: int) -> Entry:
     (
         side_code,
         action_code,
@@ -146,10 +160,11 @@ def _decode_cube_entry(record: bytes) -> Entry:
         is_double,
         (answer_code, beaver_answer_code, raccoon_answer_code),
         _read_integer(record, 292),
+        record,
     )
 
 
-def _decode_play_entry(record: bytes) -> Entry:
+def _decode_play_entry(record: bytes, version: int) -> Entry:
     first_die, second_die, cube_code = struct.unpack_from("<3i", record, 100)
     is_played, is_rolled = record[2308], 1 <= first_die <= 6 and 1 <= second_die <= 6
     if is_played and not is_rolled:
@@ -159,10 +174,11 @@ def _decode_play_entry(record: bytes) -> Entry:
         (first_die, second_die) if is_rolled else None,
         _read_board(record, 35) if is_played else None,
         _read_integer(record, 2524),
+        record,
     )
 
 
-def _decode_game_footer(record: bytes) -> Entry:
+def _decode_game_footer(record: bytes, version: int) -> Entry:
     side_code, points, ending_code = struct.unpack_from("<3i", record, 24)
     if points < 0:
         raise ValueError(f"points is negative: {points}")
@@ -199,8 +215,10 @@ def _read_board(record: bytes, offset: int) -> Board:
 
     Positive counts are the viewer's checkers; index 25 is its bar and index 0 the opponent's.
     """
-    signed_counts = list(enumerate(struct.unpack_from(f"{_BOARD_SIZE}b", record, offset)))
-    return create_board(
-        {index: signed_count for index, signed_count in signed_counts if signed_count > 0},
-        {BAR - index: -signed_count for index, signed_count in signed_counts if signed_count < 0},
-    )
+    signed_counts = record[offset : offset + _BOARD_SIZE]
+    own = signed_counts.translate(_OWN_COUNTS)
+    opponent = signed_counts[::-1].translate(_OPPONENT_COUNTS)
+    if own[0] or opponent[0]:
+        raise ValueError(f"the board at offset {offset} has a checker on the other side's bar")
+    # `bytes` raises ValueError for a negative count of checkers that are off.
+    return bytes((CHECKER_COUNT - sum(own), *own[1:], CHECKER_COUNT - sum(opponent), *opponent[1:]))
