@@ -11,10 +11,10 @@ import tempfile
 from pathlib import Path
 
 from bench import gnubg
-from gammon.formats.conversion import convert_record
 from gammon.formats.record import Play, PositionSetup
 from gammon.formats.record_builder import build_match_record
 from gammon.formats.writers.sgf import WRITER
+from gammon.importing.conversion import convert_record
 from tests.helpers.formats import generate_matches, read_record
 
 DEFAULT_MATCH_COUNT = 300

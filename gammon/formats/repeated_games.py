@@ -1,11 +1,10 @@
 """Removes the games that a file holds twice, as when a later save is appended to it."""
 
-from gammon.formats.record import GameRecord, MatchRecord
-from gammon.i18n import gettext
+from gammon.formats.record import GameRecord, MatchRecord, ReadIssue
 
 
 def remove_repeated_games(record: MatchRecord) -> None:
-    """Keep the longer copy of each repeated game, and add a warning to `record`."""
+    """Keep the longer copy of each repeated game, and add an issue to `record`."""
     games: list[GameRecord] = []
     indexes: dict[tuple[int, tuple[int, int]], int] = {}  # into `games`, by number and score
     for game in record.games:
@@ -16,8 +15,7 @@ def remove_repeated_games(record: MatchRecord) -> None:
             indexes[game.number, game.score] = len(games)
             games.append(game)
             continue
-        message = gettext("Game {game} is in the file twice; it is stored once.")
-        record.warnings.append(message.format(game=game.number))
+        record.issues.append(ReadIssue("repeated_game", game.number))
     record.games = games
 
 

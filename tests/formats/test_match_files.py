@@ -9,21 +9,21 @@ import pytest
 from freezegun import freeze_time
 
 from gammon.analysis.collections import list_saved_positions
+from gammon.application.exporter import export_match
 from gammon.application.maintenance import find_integrity_errors
 from gammon.errors import GammonError
 from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event
 from gammon.events.log import EventLog
-from gammon.formats import loading
-from gammon.formats.conversion import convert_record
 from gammon.formats.decoding import TextDecoder
-from gammon.formats.exporter import export_match
-from gammon.formats.importer import import_paths
 from gammon.formats.plays import compute_closed_mask, resolve_play
-from gammon.formats.preparation import compute_import_id
 from gammon.formats.readers import mat, mat_syntax
 from gammon.formats.record import Play
 from gammon.formats.record_builder import build_match_record
-from gammon.formats.watching import import_new_files
+from gammon.importing import loading
+from gammon.importing.conversion import convert_record
+from gammon.importing.importer import import_paths
+from gammon.importing.preparation import compute_import_id
+from gammon.importing.watching import import_new_files
 from gammon.play.decide import create_roll_event
 from gammon.projections.history import list_matches
 from gammon.projections.timeline import Timeline

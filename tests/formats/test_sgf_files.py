@@ -3,13 +3,13 @@ from datetime import datetime
 
 import pytest
 
+from gammon.application.exporter import export_match
 from gammon.errors import GammonError
-from gammon.formats.conversion import convert_record
-from gammon.formats.exporter import export_match
-from gammon.formats.importer import import_paths
 from gammon.formats.position_ids import format_xgid
 from gammon.formats.record import Play, UnplayedRoll
 from gammon.formats.writers.sgf import WRITER
+from gammon.importing.conversion import convert_record
+from gammon.importing.importer import import_paths
 from gammon.projections.history import list_matches
 from gammon.rules.players import BLACK, WHITE
 from tests.helpers.formats import generate_records, is_accepted, read_record, read_records

@@ -5,13 +5,13 @@ from datetime import datetime
 import pytest
 
 from gammon.errors import GammonError
-from gammon.formats.conversion import convert_record
-from gammon.formats.importer import import_paths
 from gammon.formats.position_ids import format_xgid
 from gammon.formats.readers.xg_comments import convert_rtf_to_text
 from gammon.formats.record import CubeAction, Play, PositionSetup, UnplayedRoll
 from gammon.formats.record_builder import build_match_record
 from gammon.formats.writers.sgf import WRITER as SGF_WRITER
+from gammon.importing.conversion import convert_record
+from gammon.importing.importer import import_paths
 from gammon.projections.history import list_matches
 from gammon.rules.board import create_board, swap_sides
 from gammon.rules.players import BLACK, WHITE

@@ -4,11 +4,11 @@ import random
 
 from gammon.errors import GammonError
 from gammon.events.log import EventLog
-from gammon.formats.conversion import convert_record
 from gammon.formats.decoding import TextDecoder
 from gammon.formats.record import MatchRecord
 from gammon.formats.record_builder import build_match_record
 from gammon.formats.registry import load_readers
+from gammon.importing.conversion import convert_record
 from gammon.rules.position import Position, ScoringContext
 from gammon.rules.variants import BACKGAMMON
 from tests.helpers.matches import load_cases, parse_board, play_random_match, start_match

@@ -7,7 +7,15 @@ from typing import Iterator, Optional, cast
 from gammon.formats.decoding import TextDecoder, decode_prefix
 from gammon.formats.position_ids import parse_xgid_board
 from gammon.formats.readers.galaxy import convert_galaxy_money_game
-from gammon.formats.readers.mat_syntax import LEFT, RIGHT, Cell, GameText, MatchText, SetupLine, parse_matches
+from gammon.formats.readers.mat_syntax import (
+    LEFT,
+    RIGHT,
+    Cell,
+    GameText,
+    MatchText,
+    SetupLine,
+    parse_matches,
+)
 from gammon.formats.readers.mat_tags import read_header
 from gammon.formats.record import (
     ClaimedResult,
@@ -141,7 +149,9 @@ def _read_result(
     regex_match = re.search(r"\d{1,9}", points_cell.text) if points_cell else None
     points = int(regex_match[0]) if regex_match else 0
     # `Resigned Game` stands in the winner's column, unless `Wins` occupies it.
-    if (concession := cells.get("conceded")) and not (win and win.line_number == concession.line_number):
+    if (concession := cells.get("conceded")) and not (
+        win and win.line_number == concession.line_number
+    ):
         if not points and match_length and "match" in concession.text.lower():
             points = match_length - score[concession.column]
         return ClaimedResult(concession.column, points)
@@ -151,7 +161,9 @@ def _read_result(
     )
     if loss and not (win and is_loss_unaligned):
         size = _RESIGNATION_SIZES.get(loss.text.lower().split()[-1])
-        return ClaimedResult(1 - loss.column, points, size=size, is_winner_certain=not is_loss_unaligned)
+        return ClaimedResult(
+            1 - loss.column, points, size=size, is_winner_certain=not is_loss_unaligned
+        )
     if not win:
         return None
     match_winners = [side for side in (0, 1) if score[side] + points >= match_length]

@@ -124,4 +124,6 @@ def _read_date(tags: dict[str, str], record: MatchRecord) -> None:
         _YEAR_FIRST_DATE.fullmatch(tags.get("eventdate", ""))
         and _STANDARD_TIME.fullmatch(tags.get("eventtime", "12.00"))
     )
-    record.metadata = record.metadata._replace(started=started, has_time=has_time, has_standard_date=has_standard_date)
+    record.metadata = record.metadata._replace(
+        started=started, has_time=has_time, has_standard_date=has_standard_date
+    )

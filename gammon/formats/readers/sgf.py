@@ -10,9 +10,9 @@ from gammon.formats import sgf_notation
 from gammon.formats.dates import parse_date_and_time
 from gammon.formats.decoding import TextDecoder, decode_prefix
 from gammon.formats.readers.galaxy import convert_galaxy_money_game
-from gammon.formats.readers.stored_analysis import AnalysisCollector
 from gammon.formats.readers.sgf_game import GameBuilder, create_value_error
 from gammon.formats.readers.sgf_syntax import GAME_START_PATTERN, Node, parse_games
+from gammon.formats.readers.stored_analysis import AnalysisCollector
 from gammon.formats.record import (
     MAX_GAME_COUNT,
     ClaimedResult,

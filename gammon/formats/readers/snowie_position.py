@@ -4,10 +4,10 @@ import re
 from typing import Iterator
 
 from gammon.errors import GammonError
-from gammon.i18n import gettext
 from gammon.formats.decoding import TextDecoder, decode_prefix
 from gammon.formats.record import ImportedPosition, locate_errors
 from gammon.formats.snowie import parse_snowie_board
+from gammon.i18n import gettext
 from gammon.rules.board import swap_sides
 from gammon.rules.position import Owner, Position, ScoringContext
 from gammon.rules.position_record import PositionRecord

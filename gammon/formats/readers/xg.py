@@ -13,7 +13,14 @@ from gammon.formats.readers.xg_archive import MEGABYTE, SIGNATURE, XgArchive
 from gammon.formats.readers.xg_comments import CommentTable
 from gammon.formats.readers.xg_game import GameBuilder
 from gammon.formats.readers.xg_records import GameHeader, MatchHeader
-from gammon.formats.record import MAX_GAME_COUNT, MatchMetadata, MatchRecord, Record, RecordConfig, convert_cube_limit
+from gammon.formats.record import (
+    MAX_GAME_COUNT,
+    MatchMetadata,
+    MatchRecord,
+    Record,
+    RecordConfig,
+    convert_cube_limit,
+)
 from gammon.formats.single_position import build_position
 from gammon.i18n import gettext
 from gammon.rules.variants import VARIANTS, VariantName
@@ -51,7 +58,9 @@ class XgReader:
                     message = gettext("The XG match is too long: it has over {limit} games.")
                     raise GammonError(message.format(limit=MAX_GAME_COUNT))
                 game_number = builders[-1].game.number + 1 if builders else max(entry.number, 1)
-                builders.append(GameBuilder(entry, game_number, variant, comments, analysis, rollouts))
+                builders.append(
+                    GameBuilder(entry, game_number, variant, comments, analysis, rollouts)
+                )
             elif isinstance(entry, MatchHeader) or not builders or builders[-1].is_ended:
                 raise xg_records.create_record_error(record_number)
             else:
@@ -76,7 +85,8 @@ def _read_rollouts(archive: XgArchive) -> bytes:
 def _build_match(header: MatchHeader, comments: CommentTable, decoder: TextDecoder) -> MatchRecord:
     white_name, black_name, event, location, round_name = _decode_texts(header, decoder)
     white_rating, black_rating = (
-        rating if 0 < rating < math.inf and rating != _PLACEHOLDER_RATING else None for rating in header.ratings
+        rating if 0 < rating < math.inf and rating != _PLACEHOLDER_RATING else None
+        for rating in header.ratings
     )
     match_length = 0 if header.length == _MONEY_MATCH_LENGTH else header.length
     if match_length < 0:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from gammon.analysis.ratings import classify_error
 from gammon.analysis.report import MatchReport
-from gammon.formats.html_report.elements import create_element
+from gammon.reports.html.elements import create_element
 
 WIDTH, HEIGHT = 640, 300
 LEFT, RIGHT, TOP, BOTTOM = 44, 632, 10, 276

@@ -3,7 +3,7 @@
 from typing import Iterator
 from xml.etree.ElementTree import Element
 
-from gammon.formats.html_report.elements import create_element
+from gammon.reports.html.elements import create_element
 from gammon.rules.movement import BAR, OFF, OPPONENT
 from gammon.rules.position_record import PositionRecord
 from gammon.rules.turn import Steps

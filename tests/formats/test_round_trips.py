@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
+from gammon.application.exporter import export_match, save_match, save_matches
 from gammon.errors import GammonError
 from gammon.events.log import EventLog
-from gammon.formats.exporter import export_match, save_match, save_matches
 from gammon.formats.record import UnplayedRoll
 from gammon.formats.record_builder import build_match_record
 from gammon.play import commands

@@ -2,8 +2,8 @@ import textwrap
 
 from freezegun import freeze_time
 
-from gammon.formats.exporter import export_match
-from gammon.formats.importer import import_paths
+from gammon.application.exporter import export_match
+from gammon.importing.importer import import_paths
 from gammon.play import commands
 from gammon.projections.history import list_matches
 from gammon.rules.variants import NARDE

@@ -5,10 +5,10 @@ from xml.etree.ElementTree import Element
 
 from gammon.analysis.models import CubeAnalysis, DecisionAnalysis, PlayAnalysis
 from gammon.analysis.ratings import classify_error
-from gammon.formats.html_report.diagram import create_diagram
-from gammon.formats.html_report.elements import create_element, create_row, create_table
 from gammon.formats.position_ids import format_xgid
 from gammon.i18n import gettext
+from gammon.reports.html.diagram import create_diagram
+from gammon.reports.html.elements import create_element, create_row, create_table
 from gammon.rules.notation import format_play
 from gammon.text.advice import explain_decision
 from gammon.text.analysis_names import (

@@ -7,16 +7,16 @@ from gammon import __version__
 from gammon.analysis.ratings import classify_error
 from gammon.analysis.report import GameReport, MatchReport, build_match_report
 from gammon.events.log import EventLog, parse_local_time
-from gammon.formats.html_report.chart import create_chart
-from gammon.formats.html_report.diagram import create_shared_definitions
-from gammon.formats.html_report.elements import create_element, create_row, create_table
-from gammon.formats.html_report.mistakes import create_mistake_card
-from gammon.formats.html_report.style import STYLE_SHEET
 from gammon.i18n import get_language, gettext, ngettext, pgettext
 from gammon.projections.history import format_match_length
 from gammon.projections.move_list import build_move_list, format_move_list_entry
 from gammon.projections.profile import PlayerRegistry
 from gammon.projections.timeline import Timeline
+from gammon.reports.html.chart import create_chart
+from gammon.reports.html.diagram import create_shared_definitions
+from gammon.reports.html.elements import create_element, create_row, create_table
+from gammon.reports.html.mistakes import create_mistake_card
+from gammon.reports.html.style import STYLE_SHEET
 from gammon.text.advice import format_luck_summary
 from gammon.text.analysis_names import format_error_size, format_pr
 from gammon.text.match_report import build_report_rows
