@@ -6,16 +6,23 @@ from typing import Callable, NamedTuple, Optional, Union
 
 from gammon.analysis import tutor
 from gammon.analysis.models import GameAnalysis
-from gammon.analysis.report import GameReport, build_game_report
+from gammon.analysis.report import GameReport, MatchReport, build_game_report, build_match_report
 from gammon.application.analysis_queue import AnalysisQueue
 from gammon.application.automatic_play import AutomaticActionScheduler
 from gammon.application.hints import Hint, create_hint, search_hint
 from gammon.application.tasks import Callback, EngineExecutor, Scheduler, Task
 from gammon.events.log import VersionConflictError
-from gammon.events.match import Actor, DoubleTaken, ResignationAnswered
+from gammon.events.match import (
+    Actor,
+    DoubleTaken,
+    OpeningThrown,
+    ResignationAnswered,
+    RetryOffered,
+    Rolled,
+)
 from gammon.events.settings import Settings
 from gammon.play.aggregate import MatchAggregate
-from gammon.play.commands import Command, Move
+from gammon.play.commands import Command, Move, Roll
 from gammon.play.decide import decide_events
 from gammon.projections.state import MatchState
 from gammon.rules.turn import is_complete
@@ -52,12 +59,14 @@ class GameViewState(NamedTuple):
     dialog: Optional[Dialog]
     hint: Optional[Hint]
     report: Optional[GameReport]  # of the finished game, once it is analysed
+    match_report: Optional[MatchReport]  # of a finished match of several games, likewise
     is_resignation_declined: bool  # the last event is the computer's refusal of an offer
     is_double_taken: bool  # the last event is a take
     can_act: bool
     can_undo: bool
     can_redo: bool
     can_resign: bool
+    can_correct_roll: bool  # the last action is a typed roll
 
 
 class GameController:
@@ -83,6 +92,7 @@ class GameController:
         self._hint: Optional[Hint] = None
         self._is_hint_accepted = False
         self._report: Optional[GameReport] = None
+        self._match_report: Optional[MatchReport] = None
         self._analysis_task: Optional[Task] = None
 
     @property
@@ -94,6 +104,7 @@ class GameController:
             self._dialog,
             self._hint,
             self._report,
+            self._match_report,
             is_resignation_declined=(
                 isinstance(last_event, ResignationAnswered) and last_event.by == "computer"
             ),
@@ -102,6 +113,8 @@ class GameController:
             can_undo=timeline.create_undo_event() is not None,
             can_redo=bool(timeline.redo_stack),
             can_resign=state.phase in ("rolling", "moving") and not state.actor_config.level,
+            can_correct_roll=not state.config.seed
+            and isinstance(last_event, (Rolled, OpeningThrown)),
         )
 
     @property
@@ -130,7 +143,7 @@ class GameController:
         state, settings = self.match.state, self._get_settings()
         decide_events(state, command, actor)
         execute_command = partial(self._execute_command, command, actor)
-        if self.match.timeline.has_seen_help(state.decision) or not tutor.should_check_command(
+        if self._has_offered_retry() or not tutor.should_check_command(
             state, command, actor, settings
         ):
             execute_command()
@@ -155,7 +168,11 @@ class GameController:
             return
         if not hint.is_final and command in (None, hint.best_command):
             self._is_hint_accepted = True
-        elif command := command or hint.best_command:
+        elif (
+            command := command or hint.best_command
+        ) == Roll() and not self.match.state.config.seed:
+            self.dismiss_dialog()  # the player enters the dice
+        elif command:
             if hint.replaces_steps:
                 self._update_match(self.match.undo_turn_steps)
             self.submit_command(command)
@@ -185,10 +202,7 @@ class GameController:
         """Close any dialog or hint, and continue from the stored state."""
         self._cancel_pending_work()
         if self._is_active and self.match.state.result:
-            timeline = self.match.timeline
-            self._analysis_task = self._analysis_queue.analyse_games(
-                timeline, [timeline.head], self._set_game_analysis
-            )
+            self._analyse_result()
         self._publish_state()
 
     def pause_after_error(self) -> None:
@@ -206,6 +220,15 @@ class GameController:
             or self._hint
             or self._is_animating()
             or self._automatic_actions.is_scheduled
+        )
+
+    def _has_offered_retry(self) -> bool:
+        """Return whether the tutor has already stopped the current decision, on any line."""
+        timeline = self.match.timeline
+        return any(
+            isinstance(record.event, RetryOffered)
+            and timeline.nodes[record.head].state.decision == timeline.state.decision
+            for record in timeline.help_records
         )
 
     def _execute_command(self, command: Command, actor: Actor) -> None:
@@ -243,9 +266,26 @@ class GameController:
         if hint.is_final and self._is_hint_accepted:
             self.play_hint()
 
-    def _set_game_analysis(self, analysis: GameAnalysis) -> None:
-        self._report = build_game_report(self.match.timeline, analysis)
-        self._publish_state()
+    def _analyse_result(self) -> None:
+        """Publish the report on the finished game, and then that on the match that it ends."""
+        timeline = self.match.timeline
+        earlier_tips = (
+            list(timeline.get_game_tips().values())[:-1] if timeline.state.finished else []
+        )
+        pending_tips = {timeline.head, *earlier_tips}
+
+        def publish_reports(analysis: GameAnalysis) -> None:
+            pending_tips.discard(analysis.tip)
+            if analysis.tip == timeline.head:
+                self._report = build_game_report(timeline, analysis)
+            if earlier_tips and not pending_tips:
+                self._match_report = build_match_report(self.match.log, timeline)
+            if analysis.tip == timeline.head or not pending_tips:
+                self._publish_state()
+
+        self._analysis_task = self._analysis_queue.analyse_games(
+            timeline, [timeline.head, *earlier_tips], publish_reports
+        )
 
     def _open_dialog(self, dialog: Dialog) -> None:
         self._cancel_pending_work()
@@ -256,7 +296,7 @@ class GameController:
         self._automatic_actions.cancel_action()
         if self._analysis_task:
             self._analysis_task.cancel()
-        self._dialog = self._hint = self._report = self._analysis_task = None
+        self._dialog = self._hint = self._report = self._match_report = self._analysis_task = None
         self._is_hint_accepted = False
 
     def _publish_state(self) -> None:

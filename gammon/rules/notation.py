@@ -1,28 +1,26 @@
 """Standard play notation: `bar/22 13/8*(2) 6/off`."""
 
-from typing import Callable, Iterable, Optional
+from itertools import groupby
+from typing import Iterable
 
-from gammon.i18n import gettext
+from gammon.i18n import gettext, pgettext
 from gammon.rules.board import Dice
 from gammon.rules.movement import BAR, OFF
 from gammon.rules.turn import Step
 
-_POINT_NAMES = {BAR: "bar", OFF: "off"}
-
 
 def format_point(point: int) -> str:
-    return _POINT_NAMES.get(point) or str(point)
+    if point == BAR:
+        return pgettext("notation", "bar")
+    return pgettext("notation", "off") if point == OFF else str(point)
 
 
 def format_dice(dice: Dice) -> str:
     return f"{max(dice)}-{min(dice)}"
 
 
-def format_play(steps: Iterable[Step], convert_point: Optional[Callable[[int], int]] = None) -> str:
-    """Format `steps` in descending point order, merging one checker's steps unless they hit.
-
-    `convert_point` renumbers points 1-24 for display.
-    """
+def list_checker_paths(steps: Iterable[Step]) -> list[list[int]]:
+    """Return each moved checker's source, hits and target, in descending point order."""
     paths: list[list[int]] = []
     hit_points = set()
     for step in sorted(steps, reverse=True):
@@ -35,17 +33,18 @@ def format_play(steps: Iterable[Step], convert_point: Optional[Callable[[int], i
                 break
         else:
             paths.append([source, target])
-    paths.sort(reverse=True)
+    return sorted(paths, reverse=True)
+
+
+def format_play(steps: Iterable[Step], _converter: object = None) -> str:
+    """Format `steps` in the mover's numbering, marking the first arrival on each hit point."""
+    steps = tuple(steps)
+    hit_points = {step.target for step in steps if step.hit}
     move_texts = []
-    while paths:
-        path, labels = paths[0], []
-        for index, point in enumerate(path):
-            label_point = convert_point(point) if convert_point and OFF < point < BAR else point
-            labels.append(format_point(label_point))
-            if index and point in hit_points:
-                labels[-1] += "*"
-                hit_points.remove(point)
-        repeat_count = paths.count(path)
-        move_texts.append("/".join(labels) + (f"({repeat_count})" if repeat_count > 1 else ""))
-        del paths[:repeat_count]
+    for path, repetitions in groupby(list_checker_paths(steps)):
+        labels = [format_point(point) + "*" * (point in hit_points) for point in path[1:]]
+        hit_points.difference_update(path[1:])
+        repeat_count = len(list(repetitions))
+        suffix = f"({repeat_count})" if repeat_count > 1 else ""
+        move_texts.append("/".join([format_point(path[0]), *labels]) + suffix)
     return " ".join(move_texts) or gettext("no play")

@@ -17,7 +17,12 @@ from gammon.rules.messages import format_violations
 from gammon.rules.movement import OFF
 from gammon.rules.notation import format_play
 from gammon.rules.turn import Steps, Turn, find_routes, get_legal_steps, is_complete
-from gammon.rules.violations import find_move_violations, find_selection_violations
+from gammon.rules.violations import (
+    RuleViolation,
+    ViolationKind,
+    find_move_violations,
+    find_selection_violations,
+)
 from gammon.ui.board.scene import BoardClick, BoardTarget, Scene
 from gammon.ui.board.view import BoardView
 from gammon.ui.context import AppContext
@@ -35,6 +40,7 @@ from gammon.ui.widgets.tooltip import Tooltip, format_glossary_terms
 PANEL_WIDTH = 290
 MAX_SOUND_EVENT_COUNT = 6  # one complete play; another process may have appended more events
 SECONDS_PER_CHECKER = {"slow": 0.55, "normal": 0.3, "fast": 0.14, "instant": 0.0}
+_POINT_VIOLATION_KINDS = (ViolationKind.POINT_CLOSED, ViolationKind.POINT_OCCUPIED)
 
 
 def create_board_and_panel(
@@ -101,6 +107,9 @@ class BoardScreen(Screen):
             "Escape": self.clear_selection,
             "r": partial(self.handle_click, BoardClick("dice", "key")),
             "s": self._swap_dice,
+            # Chords, so that a key meant for one's own turn cannot answer a double.
+            "Control-t": partial(self._answer_double, commands.AnswerDouble(take=True)),
+            "Control-p": partial(self._answer_double, commands.AnswerDouble(take=False)),
         }
 
     @property
@@ -266,6 +275,10 @@ class BoardScreen(Screen):
     def _can_double(self) -> bool:
         return not self.state.actor_config.level and find_double_violation(self.state) is None
 
+    def _answer_double(self, command: Command) -> None:
+        if self.match and self.state.doubled and self.can_act():
+            self.try_command(command)
+
     def _get_movable_points(self) -> tuple[int, ...]:
         turn = self.state.turn if self.state.phase == "moving" else None
         source_points = {step.source for step in get_legal_steps(turn)} if turn else ()
@@ -319,7 +332,7 @@ class BoardScreen(Screen):
         ):
             self.try_command(commands.Move(steps))
         else:
-            self.show_notice(format_violations(*find_selection_violations(turn, point)))
+            self._show_violations(find_selection_violations(turn, point))
 
     def _select_checker(self, point: int) -> None:
         assert self.state.turn
@@ -350,4 +363,16 @@ class BoardScreen(Screen):
             self.show_notice(gettext("The ways to get there differ in what they hit. Choose one."))
             self.route_list.tree.focus_set()
         else:
-            self.show_notice(format_violations(*find_move_violations(turn, source, target)))
+            self._show_violations(find_move_violations(turn, source, target))
+
+    def _show_violations(self, violations: list[RuleViolation]) -> None:
+        """Show `violations`, naming a closed point by the number that the board prints on it."""
+        scene = self.board.scene
+        if scene and scene.numbered_side not in (None, scene.viewpoint):
+            violations = [
+                RuleViolation(kind, scene.variant.get_opponent_point(value))
+                if kind in _POINT_VIOLATION_KINDS
+                else RuleViolation(kind, value)
+                for kind, value in violations
+            ]
+        self.show_notice(format_violations(*violations))

@@ -1,6 +1,6 @@
 """Builds the side panel's prompt for each game phase."""
 
-from typing import Callable, NamedTuple, Optional
+from typing import NamedTuple
 
 from gammon.i18n import gettext, ngettext
 from gammon.play.automation import has_no_legal_play
@@ -15,7 +15,6 @@ from gammon.rules.violations import find_blocked_turn_cause
 from gammon.text.game_result import get_win_titles
 
 PlayerNames = tuple[str, str]
-PointConverter = Optional[Callable[[int], int]]
 
 
 class Prompt(NamedTuple):
@@ -44,9 +43,7 @@ def build_game_prompt(
     state: MatchState,
     player_names: PlayerNames,
     uses_one_click: bool,
-    convert_point: PointConverter,
 ) -> Prompt:
-    """Return the prompt for `state`. `convert_point` renumbers the points of the last play."""
     name, opponent_name = player_names[state.actor], player_names[1 - state.actor]
     if state.result:
         is_match_over = state.finished and state.config.length
@@ -66,9 +63,7 @@ def build_game_prompt(
         title, message = gettext("Who starts?"), _format_opening_instruction(state)
     elif not state.dice or not state.turn:
         title = gettext("{name} to roll").format(name=name)
-        lines = _format_last_action(state, player_names, convert_point), _format_roll_instruction(
-            state
-        )
+        lines = _format_last_action(state, player_names), _format_roll_instruction(state)
         message = "\n".join(filter(None, lines))
     elif has_no_legal_play(state) and not state.actor_config.level:
         title = gettext("{name} cannot play {dice}").format(name=name, dice=format_dice(state.dice))
@@ -76,7 +71,7 @@ def build_game_prompt(
     else:
         title = gettext("{name} to play {dice}").format(name=name, dice=format_dice(state.dice))
         if state.actor_config.level:
-            message = _format_last_action(state, player_names, convert_point)
+            message = _format_last_action(state, player_names)
         else:
             message = _format_move_instruction(state.turn, uses_one_click)
     return Prompt(format_match_caption(state), title, message)
@@ -112,13 +107,11 @@ def _format_opening_instruction(state: MatchState) -> str:
     sentences = [gettext("A tie: throw again.")] if state.throws else []
     sentences.append(gettext("Each side throws one die, and the higher starts."))
     if not state.config.seed:
-        sentences.append(gettext("Type the two, White's first."))
+        sentences.append(gettext("Click or type the two dice, White's first."))
     return " ".join(sentences)
 
 
-def _format_last_action(
-    state: MatchState, player_names: PlayerNames, convert_point: PointConverter
-) -> str:
+def _format_last_action(state: MatchState, player_names: PlayerNames) -> str:
     if play := state.last_play:
         if play.steps:
             template = gettext("{name} played {dice}: {play}.")
@@ -127,7 +120,7 @@ def _format_last_action(
         return template.format(
             name=player_names[play.side],
             dice=format_dice(play.dice),
-            play=format_play(play.steps, convert_point),
+            play=format_play(play.steps),
         )
     if state.throws:
         return gettext("{name} won the throw, {dice}.").format(
@@ -140,8 +133,8 @@ def _format_roll_instruction(state: MatchState) -> str:
     can_double = find_double_violation(state) is None and not state.actor_config.level
     if not state.config.seed:
         if can_double:
-            return gettext("Type the dice, as in 52, or double.")
-        return gettext("Type the dice, as in 52.")
+            return gettext("Click or type the two dice, or double.")
+        return gettext("Click or type the two dice.")
     if can_double:
         return gettext("Roll, or press the cube to double.")
     return "" if state.last_play or state.throws else gettext("Press the dice to roll.")

@@ -1,6 +1,7 @@
 """Builds the board's scene from a match state, and its theme from the settings."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import Iterable, Optional
 
 from gammon.events.match_config import MatchConfig
@@ -9,6 +10,7 @@ from gammon.i18n import gettext
 from gammon.projections.state import MatchState
 from gammon.rules.board import Board, Dice, count_pips, orient_board
 from gammon.rules.movement import BAR, OFF
+from gammon.rules.notation import list_checker_paths
 from gammon.rules.players import BLACK, WHITE
 from gammon.rules.turn import Step
 from gammon.rules.variants import Variant
@@ -25,8 +27,10 @@ def create_board_theme(settings: Settings) -> BoardTheme:
         text=theme.colours.text,
         muted_text=theme.colours.muted,
         active_text=theme.colours.accent,
+        alert_text=theme.colours.bad,
         name_fonts=tuple(theme.get_font(size, bold=True) for size in (15, 12, 10, 8)),
         statistics_font=theme.get_font(14),
+        clock_font=theme.get_font(16, bold=True),
         scale=theme.scale,
     )
 
@@ -38,7 +42,9 @@ def find_only_human_side(config: MatchConfig) -> Optional[int]:
 
 
 def build_arrows(side: int, steps: Iterable[Step], kind: ArrowKind = "best") -> tuple[Arrow, ...]:
-    return tuple(Arrow(side, step.source, step.target, kind) for step in steps)
+    """Return one arrow for each move as the notation writes it: `24/16(2)` is one arrow."""
+    moves = Counter(move for path in list_checker_paths(steps) for move in pairwise(path))
+    return tuple(Arrow(side, *move, kind, checker_count) for move, checker_count in moves.items())
 
 
 def build_position_scene(
@@ -59,7 +65,7 @@ def format_player_statistics(
     board = orient_board(side, white_board)
     text_parts = [
         gettext("Bar {count}").format(count=board[BAR]) if board[BAR] else "",
-        gettext("Off {count}").format(count=board[OFF]),
+        gettext("Off {count}").format(count=board[OFF]) if board[OFF] else "",
         gettext("Pips {count}").format(count=count_pips(board)) if settings.pip_counts else "",
         score_text,
     ]
@@ -76,12 +82,14 @@ def build_match_scene(
 ) -> Scene:
     """Return a scene in which nothing is selected or clickable."""
     human_side, board = find_only_human_side(state.config), state.white_board
+    length = state.config.length
+    has_score = length or state.game > 1
     last_play = None if state.steps else state.last_play
     player_labels = tuple(
         PlayerLabel(
             _format_name_with_level(state.config, side, name),
             format_player_statistics(
-                board, side, settings, format_score(state.score[side], state.config.length)
+                board, side, settings, format_score(state.score[side], length) if has_score else ""
             ),
             is_on_turn=side == state.actor and state.phase not in ("opening", "over"),
         )

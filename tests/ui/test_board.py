@@ -43,7 +43,7 @@ def test_arrow_does_not_overlap_stack_count_label():
     scene = Scene(NARDE, NARDE.start, arrows=build_arrows(WHITE, [Step(24, 4)]))
     layout = Layout.fit_scene(scene, (800, 600))
     (arrow,) = generate_marker_sprites(layout, scene, count_checkers(scene.board))
-    _, _, delta_y = arrow.arguments
+    _, _, delta_y, _ = arrow.arguments
     _, count_y = layout.get_checker_centre((WHITE, 24), 14, 15)
     assert abs(arrow.centre[1] - delta_y / 2 - count_y) > 0.5
 
@@ -73,7 +73,7 @@ def test_flipping_routes_and_highlights_each_change_the_image(variant):
         assert ImageChops.difference(first_image, second_image).getbbox()
 
 
-def test_click_reports_mouse_button_and_stack_height(window):
+def test_click_reports_mouse_button_and_slot_index(window):
     window.start_game()
     board, clicks = window.screen.board, []
     window.wait_until(lambda: board.layout)

@@ -40,7 +40,7 @@ def test_full_game_is_playable_by_mouse(window):
     window.click_button("Play a game")
     window.start_game("Backgammon", "Expert", click_mode="select")
     window.play_to_end(window.click_targets, window.click_targets, window.click_button)
-    assert "wins" in window.screen.result_card.title_label.cget("text")
+    assert "wins" in window.screen.cards.result_card.title_label.cget("text")
     assert list(find_integrity_errors(window.app.log)) == []
     window.click_button("Review")
     assert window.screen is window.app.get_screen(ScreenId.REVIEW)
@@ -216,12 +216,12 @@ def test_typed_dice_are_entered_for_both_sides(window):
     window.start_game(dice="typed", doubling=False)
     assert window.screen.board.scene.cube is None
     assert "White's first" in window.screen.message_label.cget("text")
-    window.press_keys("Key-9", "Return")
+    window.press_keys("Key-9")
     assert "from 1 to 6" in window.get_text()
-    window.press_keys("BackSpace", "Key-3", "Key-1", "Return")
+    window.press_keys("Key-3", "Key-1")
     window.click_targets(8, 5, 6, 5, "dice")
-    assert "Type the dice" in window.screen.message_label.cget("text")
-    window.press_keys("Key-6", "Key-1", "Return")
+    assert "type the two dice" in window.screen.message_label.cget("text")
+    window.press_keys("Key-6", "Key-1")
     window.wait_until(lambda: window.state.side == 0)
     assert window.state.last_play.dice == (6, 1)
 
@@ -375,12 +375,10 @@ def test_roll_shortcut_rolls_when_hint_is_double(window):
     assert window.state.dice and not window.state.doubled
 
 
-@pytest.mark.parametrize("level, expected", [("casual", "1/12"), ("expert", "24/13")])
-def test_lower_levels_format_computer_play_with_displayed_point_numbers(window, level, expected):
-    open_match(window, create_position({24: 1, 1: 14}, {6: 15}, (6, 5)), side=1, level=level)
+def test_computers_play_is_written_in_its_own_numbering(window):
+    open_match(window, create_position({24: 1, 1: 14}, {6: 15}, (6, 5)), side=1, level="casual")
     window.wait_until(lambda: window.state.side == 0)
-    assert f"Computer played 6-5: {expected}." in window.get_text()
-    assert expected in window.screen.move_list.text.get("1.0", "end")
+    assert "Computer played 6-5: 24/13." in window.get_text()
 
 
 def test_result_card_shows_summary_and_does_not_overlap_roll_button(window):
@@ -398,7 +396,7 @@ def test_result_card_shows_summary_and_does_not_overlap_roll_button(window):
     window.press_keys("Return", "space", "r")
     assert window.state.result and window.get_text().count("game is over") == 1
     window.press_keys("n")
-    assert window.state.game == 2 and not window.screen.result_card.is_open
+    assert window.state.game == 2 and not window.screen.cards.result_card.is_open
 
 
 def test_result_card_opens_review_of_worst_mistake(window):

@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageDraw
 from gammon.rules.movement import BAR, HEAD, OFF
 from gammon.rules.players import WHITE
 from gammon.ui.board.layout import FRAME_HEIGHT, TRAY_LENGTH, TRAY_MARGIN, TRAY_WIDTH, Layout
-from gammon.ui.board.scene import Scene
+from gammon.ui.board.scene import Location, Scene
 from gammon.ui.board.sprite_images import ARROW_COLOURS, MARKER_COLOUR, OUTLINE_COLOUR
 from gammon.ui.board.theme import BoardTheme
 from gammon.ui.drawing import XY, AntialiasedImage, PilImage, load_font, mix_colours
@@ -23,30 +23,32 @@ _GRAIN_SIZE = (400, 10)
 class BackgroundOptions(NamedTuple):
     """The fields of a scene that the background depends on."""
 
-    viewpoint: int
-    shows_point_numbers: bool
+    numbered_side: Optional[int]  # None hides the point numbers
     route_side: Optional[int]
-    highlighted_points: tuple[int, ...]
+    highlighted_locations: tuple[Location, ...]
 
     @classmethod
     def from_scene(cls, scene: Scene) -> "BackgroundOptions":
+        numbered_side = scene.viewpoint if scene.numbered_side is None else scene.numbered_side
         return cls(
-            scene.viewpoint, scene.shows_point_numbers, scene.route_side, scene.highlighted_points
+            numbered_side if scene.shows_point_numbers else None,
+            scene.route_side,
+            tuple((scene.viewpoint, point) for point in scene.highlighted_points),
         )
 
 
 def draw_background(layout: Layout, theme: BoardTheme, options: BackgroundOptions) -> PilImage:
     # The empty board is independent of `bottom_side`, so both sides share a cache entry.
     image = _draw_empty_board(layout._replace(bottom_side=WHITE), theme).copy()
-    if options.highlighted_points or options.route_side is not None:
+    if options.highlighted_locations or options.route_side is not None:
         overlay = AntialiasedImage((layout.width, layout.height), layout.unit, supersampling=2)
         _draw_highlight(overlay, layout, options)
         if options.route_side is not None:
             _draw_route(overlay, layout, options.route_side)
         overlay_image = overlay.to_image()
         image.paste(overlay_image, mask=overlay_image)
-    if options.shows_point_numbers:
-        _draw_point_numbers(image, layout, theme.colours.point_numbers, options.viewpoint)
+    if options.numbered_side is not None:
+        _draw_point_numbers(image, layout, theme.colours.point_numbers, options.numbered_side)
     return image
 
 
@@ -95,10 +97,10 @@ def _add_grain(image: PilImage, margin: int) -> PilImage:
     return image
 
 
-def _draw_point_numbers(image: PilImage, layout: Layout, colour: str, viewpoint: int) -> None:
+def _draw_point_numbers(image: PilImage, layout: Layout, colour: str, side: int) -> None:
     image_draw, font = ImageDraw.Draw(image), load_font(max(round(0.29 * layout.unit), 10))
     for point in range(1, BAR):
-        x, y, direction = layout.get_stack_base((viewpoint, point))
+        x, y, direction = layout.get_stack_base((side, point))
         centre = x * layout.unit, (y - direction * (FRAME_HEIGHT / 2 + 0.02)) * layout.unit
         image_draw.text(centre, str(point), colour, font, anchor="mm")
 
@@ -106,7 +108,7 @@ def _draw_point_numbers(image: PilImage, layout: Layout, colour: str, viewpoint:
 def _draw_highlight(overlay: AntialiasedImage, layout: Layout, options: BackgroundOptions) -> None:
     """Tint the highlighted points, with one outline around each run of adjacent ones."""
     areas = sorted(
-        (layout.get_point_area((options.viewpoint, point)) for point in options.highlighted_points),
+        map(layout.get_point_area, options.highlighted_locations),
         key=lambda area: (area[1], area[0]),
     )
     regions = areas[:1]

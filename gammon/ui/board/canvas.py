@@ -11,12 +11,13 @@ from gammon.ui.board import sprite_images, sprites
 from gammon.ui.board.animation import CheckerAnimation, MovingChecker
 from gammon.ui.board.background import BackgroundOptions, draw_background
 from gammon.ui.board.layout import Layout
-from gammon.ui.board.scene import PlayerLabel, Scene
+from gammon.ui.board.scene import ClockFace, PlayerLabel, Scene
 from gammon.ui.board.sprites import CheckerCounts, Sprite, count_checkers
 from gammon.ui.board.theme import BoardTheme
 from gammon.ui.drawing import XY, Box, PilImage
 
 LABEL_HEIGHT = 36
+CLOCK_SIZE = (104, 26)
 FRAME_INTERVAL_MS = 8
 RESIZE_DELAY_MS = 40
 _LAYERS = ("checkers", "dice", "markers", "moving", "overlay")
@@ -207,6 +208,8 @@ class BoardCanvas(tk.Canvas):
         theme, tag = self.theme, f"label{side}"
         self.delete(tag)
         self.create_image(left + theme.scale_pixels(14), y, image=self._label_icons[side], tags=tag)
+        if label.clock:
+            right = self._draw_clock(label.clock, right, y, tag)
         statistics_id = self.create_text(
             (right - theme.scale_pixels(4), y),
             text=label.statistics,
@@ -216,7 +219,8 @@ class BoardCanvas(tk.Canvas):
             tags=(tag, "statistics"),
         )
         name_x = left + theme.scale_pixels(32)
-        template = gettext("{name}  ·  to play") if label.is_on_turn else "{name}"
+        shows_turn = label.is_on_turn and not label.clock  # a running clock shows the turn itself
+        template = gettext("{name}  ·  to play") if shows_turn else "{name}"
         name_id = self.create_text(
             (name_x, y),
             text=template.format(name=label.name),
@@ -230,3 +234,24 @@ class BoardCanvas(tk.Canvas):
             _, name_top, _, name_bottom = self.bbox(name_id)
             if name_bottom - name_top < theme.scale_pixels(LABEL_HEIGHT - 2):
                 break
+
+    def _draw_clock(self, clock: ClockFace, right: int, y: int, tag: str) -> int:
+        """Draw `clock`, filled while it runs, and return the x of the free space to its left."""
+        theme = self.theme
+        width, height = map(theme.scale_pixels, CLOCK_SIZE)
+        left, padding = right - width, theme.scale_pixels(10)
+        colour = theme.alert_text if clock.is_low else theme.active_text
+        if clock.is_running:  # a line with round caps is Tk's only rounded rectangle
+            ends = left + height // 2, y, right - height // 2, y
+            self.create_line(*ends, width=height, capstyle="round", fill=colour, tags=tag)
+        options: dict[str, Any] = {
+            "fill": theme.background if clock.is_running else theme.text,
+            "tags": (tag, "clock"),
+        }
+        self.create_text(
+            left + padding, y, text=clock.delay, font=theme.statistics_font, anchor="w", **options
+        )
+        self.create_text(
+            right - padding, y, text=clock.bank, font=theme.clock_font, anchor="e", **options
+        )
+        return left - padding

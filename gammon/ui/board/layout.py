@@ -86,7 +86,7 @@ class Layout(NamedTuple):
         spacing = min(1, (STACK_CAPACITY - 1) / max(checker_count - 1, 1))
         return x, y + direction * (0.52 + index * spacing)
 
-    def get_stack_height(self, location: Location, y: float) -> int:
+    def get_slot_index(self, location: Location, y: float) -> int:
         """Return the checker slot at `y`: 1 at the base, and 0 behind the base."""
         _, base_y, direction = self.get_stack_base(location)
         distance = y - base_y

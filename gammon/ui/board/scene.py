@@ -16,7 +16,11 @@ ClickButton = Literal["left", "right", "key"]
 class BoardClick(NamedTuple):
     target: Optional[BoardTarget]
     button: ClickButton = "left"
-    height: int = 0  # the checker slot, from 1 at the base; 0 on a point's number or by key
+    slot_index: int = 0  # from 1 at the stack's base; 0 on a point's number or by key
+
+    @property
+    def height(self) -> int:
+        return self.slot_index
 
 
 class Die(NamedTuple):
@@ -42,6 +46,14 @@ class Arrow(NamedTuple):
     source: int
     target: int
     kind: ArrowKind = "best"
+    checker_count: int = 1
+
+
+class ClockFace(NamedTuple):
+    bank: str
+    delay: str = ""  # the rest of the delay, while it is counting down
+    is_running: bool = False
+    is_low: bool = False
 
 
 class PlayerLabel(NamedTuple):
@@ -50,6 +62,7 @@ class PlayerLabel(NamedTuple):
     name: str = ""
     statistics: str = ""
     is_on_turn: bool = False
+    clock: Optional[ClockFace] = None
 
 
 class Scene(NamedTuple):
@@ -57,7 +70,8 @@ class Scene(NamedTuple):
     board: Board  # in White's orientation
     bottom_side: int = WHITE
     is_mirrored: bool = False
-    viewpoint: int = WHITE  # the side whose numbering the printed numbers and point fields use
+    viewpoint: int = WHITE  # the side whose numbering clicks and point fields use
+    numbered_side: Optional[int] = None  # whose numbers are printed, if not those of `viewpoint`
     shows_point_numbers: bool = True
     player_labels: tuple[PlayerLabel, ...] = (PlayerLabel(), PlayerLabel())
     dice_groups: tuple[DiceGroup, ...] = ()  # the last group belongs to the current turn

@@ -102,8 +102,10 @@ def draw_label(unit: int, text: str) -> PilImage:
     return image.to_image()
 
 
-def draw_arrow(unit: int, kind: ArrowKind, delta_x: float, delta_y: float) -> PilImage:
-    """Return an arrow along (`delta_x`, `delta_y`), with its midpoint at the image's centre."""
+def draw_arrow(
+    unit: int, kind: ArrowKind, delta_x: float, delta_y: float, checker_count: int
+) -> PilImage:
+    """Return a centred arrow along (`delta_x`, `delta_y`), labelled if `checker_count` > 1."""
     image_size = abs(delta_x) + 1, abs(delta_y) + 1
     arrow_length = max(math.hypot(delta_x, delta_y), 0.01)
     cosine, sine = delta_x / arrow_length, delta_y / arrow_length
@@ -129,6 +131,9 @@ def draw_arrow(unit: int, kind: ArrowKind, delta_x: float, delta_y: float) -> Pi
         outline = [*edge, (arrow_length + 2 * padding, 0.0), *opposite_edge]
         image.draw_polygon([transform_point(*corner) for corner in outline], colour)
         image.draw_disc(transform_point(0, 0), 0.12 * thickness + padding, colour)
+    if checker_count > 1:
+        image.draw_disc(transform_point(0, 0), 0.33, ARROW_COLOURS[kind], OUTLINE_COLOUR, 0.03)
+        image.draw_text(transform_point(0, 0), f"×{checker_count}", 0.36, OUTLINE_COLOUR)
     return image.to_image()
 
 

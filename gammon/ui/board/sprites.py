@@ -1,6 +1,8 @@
 """Generates the sprites of a scene in ascending z-order."""
 
+import math
 from collections import Counter
+from itertools import combinations, permutations, starmap
 from typing import Callable, Hashable, Iterable, Iterator, NamedTuple
 
 from gammon.rules.board import Board
@@ -14,6 +16,7 @@ from gammon.ui.board.theme import BoardColours
 from gammon.ui.drawing import XY, PilImage
 
 CheckerCounts = Counter[Location]
+Segment = tuple[XY, XY]
 
 
 class Sprite(NamedTuple):
@@ -77,8 +80,9 @@ def generate_marker_sprites(
         centre = layout.get_checker_centre(location, index, checker_count)
         return Sprite(centre, sprite_images.draw_marker, (kind,))
 
-    count_deltas = Counter((arrow.side, arrow.target) for arrow in scene.last_play)
-    count_deltas.subtract((arrow.side, arrow.source) for arrow in scene.last_play)
+    count_deltas = CheckerCounts()
+    for side, source, target, _, moved_count in scene.last_play:
+        count_deltas.update({(side, source): -moved_count, (side, target): moved_count})
     for location, count_delta in count_deltas.items():
         is_tray = location[1] == OFF
         if not is_tray and checker_counts[location] <= STACK_CAPACITY:
@@ -96,15 +100,31 @@ def generate_marker_sprites(
     for point in scene.target_points:
         yield create_marker("target", (scene.viewpoint, point), 1)
     for kind in ("played", "best"):
-        arrows = (arrow for arrow in scene.arrows if arrow.kind == kind)
+        arrows = [arrow for arrow in scene.arrows if arrow.kind == kind]
         yield from _generate_arrow_sprites(layout, arrows, checker_counts)
     if scene.highlight_label and scene.highlighted_points:
         yield _create_label_sprite(layout, scene)
 
 
 def _generate_arrow_sprites(
-    layout: Layout, arrows: Iterable[Arrow], checker_counts: CheckerCounts
+    layout: Layout, arrows: list[Arrow], checker_counts: CheckerCounts
 ) -> Iterator[Sprite]:
+    """Yield `arrows` in the order of play with the fewest crossings."""
+    segments = min(
+        (_place_arrows(layout, order, checker_counts) for order in permutations(arrows)),
+        key=lambda segments: sum(starmap(_do_segments_cross, combinations(segments.values(), 2))),
+    )
+    for arrow, ((start_x, start_y), (end_x, end_y)) in segments.items():
+        offset_y = 0.16 if arrow.kind == "played" else 0  # keeps both arrows of a step visible
+        centre = (start_x + end_x) / 2, (start_y + end_y) / 2 + offset_y
+        delta = round(end_x - start_x, 2), round(end_y - start_y, 2)
+        yield Sprite(centre, sprite_images.draw_arrow, (arrow.kind, *delta, arrow.checker_count))
+
+
+def _place_arrows(
+    layout: Layout, arrows: Iterable[Arrow], checker_counts: CheckerCounts
+) -> dict[Arrow, Segment]:
+    """Map each arrow to the centres of its checker before and after the move."""
     updated_counts = checker_counts.copy()
 
     def get_top_centre(location: Location) -> XY:
@@ -116,14 +136,21 @@ def _generate_arrow_sprites(
             location, stack_height - 1, max(stack_height, checker_counts[location])
         )
 
-    for side, source, target, kind in arrows:
-        start_x, start_y = get_top_centre((side, source))
-        updated_counts.update({(side, source): -1, (side, target): 1})
-        end_x, end_y = get_top_centre((side, target))
-        offset_y = 0.16 if kind == "played" else 0  # keeps both arrows of a shared step visible
-        centre = (start_x + end_x) / 2, (start_y + end_y) / 2 + offset_y
-        arguments = kind, round(end_x - start_x, 2), round(end_y - start_y, 2)
-        yield Sprite(centre, sprite_images.draw_arrow, arguments)
+    segments = {}
+    for arrow in arrows:
+        source, target = (arrow.side, arrow.source), (arrow.side, arrow.target)
+        start = get_top_centre(source)
+        updated_counts.update({source: -arrow.checker_count, target: arrow.checker_count})
+        segments[arrow] = start, get_top_centre(target)
+    return segments
+
+
+def _do_segments_cross(first: Segment, second: Segment) -> bool:
+    def separates_ends(line: Segment, segment: Segment) -> bool:
+        (x1, y1), (x2, y2) = line
+        return math.prod((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1) for x, y in segment) < 0
+
+    return separates_ends(first, second) and separates_ends(second, first)
 
 
 def _create_label_sprite(layout: Layout, scene: Scene) -> Sprite:

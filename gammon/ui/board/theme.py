@@ -27,8 +27,10 @@ class BoardTheme(NamedTuple):
     text: str
     muted_text: str
     active_text: str
+    alert_text: str
     name_fonts: tuple[Font, ...]  # in descending size; the first that fits is used
     statistics_font: Font
+    clock_font: Font
     scale: float
 
     def scale_pixels(self, pixel_count: float) -> int:

@@ -73,8 +73,8 @@ class BoardView(BoardCanvas):
         self.focus_set()
         target = self._find_target(position)
         if isinstance(target, int) and self.scene and self.layout:
-            stack_height = self.layout.get_stack_height((self.scene.viewpoint, target), position[1])
-            return BoardClick(target, button, stack_height)
+            slot_index = self.layout.get_slot_index((self.scene.viewpoint, target), position[1])
+            return BoardClick(target, button, slot_index)
         return BoardClick(target, button)
 
     def _handle_button_press(self, event: Event) -> None:

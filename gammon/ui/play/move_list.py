@@ -5,14 +5,11 @@ from typing import Callable, Optional
 
 from PIL import ImageTk
 
-from gammon.analysis.tutor import is_beginner_match
 from gammon.i18n import gettext
 from gammon.projections.move_list import MoveListEntry, build_move_list, format_move_list_entry
-from gammon.projections.state import MatchState
 from gammon.projections.timeline import Timeline
 from gammon.ui.board.sprite_images import draw_checker
 from gammon.ui.board.theme import BoardTheme
-from gammon.ui.prompts import PointConverter
 from gammon.ui.widgets.wrapped_list import RowContent, WrappedList
 
 
@@ -46,13 +43,6 @@ class GameMoveList(WrappedList[MoveListEntry]):
                 self.scroll_to_end()
 
     def _format_entry(self, entry: MoveListEntry) -> RowContent:
-        text = format_move_list_entry(entry, get_point_converter(entry.before, entry.side))
+        text = format_move_list_entry(entry)
         style = "accent" if entry.kind == "result" else "normal"
         return RowContent(text, icon=self._icons[entry.side], style=style)
-
-
-def get_point_converter(state: MatchState, side: int) -> PointConverter:
-    """Return a converter to the opponent's numbering for a computer `side` in a beginner match."""
-    if state.config.seats[side].level and is_beginner_match(state.config):
-        return state.variant.get_opponent_point
-    return None

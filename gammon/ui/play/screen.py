@@ -13,6 +13,7 @@ from gammon.application.controller import (
     ResignationDialog,
     TutorWarning,
 )
+from gammon.application.running_score import query_running_score
 from gammon.errors import CommandRejectedError
 from gammon.i18n import gettext
 from gammon.play import commands
@@ -20,28 +21,24 @@ from gammon.play.aggregate import MatchAggregate
 from gammon.play.commands import Command
 from gammon.rules.board import orient_board
 from gammon.rules.position_record import PositionRecord
-from gammon.text.advice import explain_blunder, list_glossary_terms
 from gammon.text.game_result import get_win_titles
-from gammon.ui.board.scene import BoardClick, Scene
+from gammon.ui.board.scene import BoardClick, Die, Scene
 from gammon.ui.board_screen import BoardScreen
 from gammon.ui.context import AppContext, ScreenId
-from gammon.ui.play.dice_entry import DiceEntry
-from gammon.ui.play.dice_seal import DiceSealCard, DiceSealMark
-from gammon.ui.play.move_list import GameMoveList, get_point_converter
+from gammon.ui.play.cards import BoardCards
+from gammon.ui.play.dice_picker import DicePicker
+from gammon.ui.play.dice_seal import DiceSealMark
+from gammon.ui.play.move_list import GameMoveList
+from gammon.ui.play.prompts import build_view_prompt, format_caption_tooltip, format_message_tooltip
 from gammon.ui.play.result_card import ResultCard
-from gammon.ui.prompts import (
-    Prompt,
-    build_game_prompt,
-    format_resignation_costs,
-    format_take_message,
-)
+from gammon.ui.play.scoreboard import Scoreboard, ScoreLine, build_running_score_line
+from gammon.ui.prompts import Prompt
 from gammon.ui.scenes import find_only_human_side
 from gammon.ui.theme import scale_pixels
 from gammon.ui.widgets.basic import set_visible
 from gammon.ui.widgets.controls import Action, Button
 from gammon.ui.widgets.flow_row import FlowRow
-from gammon.ui.widgets.keyboard import has_focus
-from gammon.ui.widgets.tooltip import Tooltip, format_glossary_terms
+from gammon.ui.widgets.tooltip import Tooltip
 
 if TYPE_CHECKING:
     from gammon.ui.analysis_panel.panel import AnalysisPanel
@@ -54,24 +51,26 @@ class PlayScreen(BoardScreen):
     panel_width = 320
     controller: GameController
     view_state: GameViewState
+    score_line: ScoreLine
 
     def __init__(self, app: AppContext) -> None:
         super().__init__(app)
-        # These three widgets are created lazily, to reduce the startup time.
-        self.hint_panel: Optional["AnalysisPanel"] = None
-        self.result_card: Optional[ResultCard] = None
-        self.seal_card: Optional[DiceSealCard] = None
-        self._card_timer_id: Optional[str] = None
+        self.hint_panel: Optional["AnalysisPanel"] = None  # created lazily, to shorten the launch
+        self.cards = BoardCards(self.board, self._fill_result_card)
         self.board.on_click = self._handle_board_click
         self.board.on_animation_end = self._handle_animation_end
-        click_dice = partial(self.handle_click, BoardClick("dice", "key"))
-        self.dice_entry = DiceEntry(self.panel)
-        self.dice_entry.grid(row=3, sticky="ew", padx=scale_pixels(2), pady=(0, scale_pixels(5)))
-        self.dice_entry.lift(self.message_label)
-        self.dice_entry.entry.bind(
-            "<Key>", lambda event: "break" if app.run_shortcut(event) else None
+        self.scoreboard = Scoreboard(self)
+        self.scoreboard.grid(row=0, column=0, sticky="ew", padx=(0, scale_pixels(12)))
+        self.board.grid(row=1)
+        self.rowconfigure(0, weight=0)
+        self.rowconfigure(1, weight=1)
+        self.dice_picker = DicePicker(
+            self.panel,
+            self.board.theme,
+            lambda dice: self.try_command(commands.Roll(dice)),
+            self.refresh_board,
         )
-        self.dice_entry.bind_key("<Return>", click_dice)
+        self.dice_picker.grid(row=3, sticky="ew", pady=(0, scale_pixels(5)))
         self.move_list = GameMoveList(
             self.panel,
             self.board.theme,
@@ -80,8 +79,8 @@ class PlayScreen(BoardScreen):
         self.move_list.grid(row=7, sticky="nsew")
         self.seal_mark = DiceSealMark(self.panel, self._show_dice_seal)
         self.seal_mark.grid(row=8, sticky="w", pady=scale_pixels(3))
-        Tooltip(self.caption_label, lambda x, y: self._format_caption_tooltip())
-        Tooltip(self.message_label, lambda x, y: self._format_message_tooltip())
+        Tooltip(self.caption_label, lambda x, y: format_caption_tooltip(self.state.config))
+        Tooltip(self.message_label, lambda x, y: format_message_tooltip(self.view_state))
         undo = partial(self._run_action, GameController.undo_action)
         redo = partial(self._run_action, GameController.redo_action)
         footer_actions: dict[str, Callable[[], object]] = {
@@ -104,6 +103,12 @@ class PlayScreen(BoardScreen):
             "n": self._start_next_game,
             "Control-c": self._copy_current_position,
             "Escape": self._handle_escape,
+            "BackSpace": self._correct_roll,
+            **{
+                f"{prefix}{digit}": partial(self._type_die, digit)
+                for prefix in ("", "KP_")
+                for digit in range(10)
+            },
         }
 
     def set_arguments(self, match_id: str) -> None:
@@ -126,14 +131,13 @@ class PlayScreen(BoardScreen):
     def on_show(self) -> None:
         if self.match:
             self.player_names = self.app.players.get_player_names(self.state.config)
+            self._update_score()
             self.controller.resume_play()
 
     def on_hide(self) -> None:
         if self.match:
             self.controller.suspend_play()
-        self._cancel_card_timer()
-        if self.seal_card:
-            self.seal_card.close_card()
+        self.cards.close_card()
 
     def on_error(self) -> None:
         if self.match:
@@ -141,10 +145,7 @@ class PlayScreen(BoardScreen):
             self.controller.pause_after_error()
 
     def get_initial_focus(self) -> tk.Misc:
-        if self.result_card and self.result_card.is_open:
-            return self.result_card
-        entry: tk.Misc = self.dice_entry.entry
-        return entry if self.dice_entry.winfo_manager() else self.board
+        return self.cards.open_card or self.board
 
     def can_act(self) -> bool:
         return self.view_state.can_act
@@ -156,7 +157,7 @@ class PlayScreen(BoardScreen):
         return click_mode == "one_click"
 
     def submit_command(self, command: Command) -> None:
-        self.controller.submit_command(self._apply_manual_dice(command))
+        self.controller.submit_command(command)
 
     def show_notice(self, text: str) -> None:
         if not self.state.result:  # the title already displays the game-over state
@@ -166,38 +167,9 @@ class PlayScreen(BoardScreen):
         self._run_action(GameController.request_hint)
 
     def get_prompt(self) -> Prompt:
-        state, dialog = self.state, self.view_state.dialog
-        last_side = state.last_play.side if state.last_play else state.side
-        is_between_humans = state.config.computer_level is None
-        prompt = build_game_prompt(
-            state,
-            self.player_names,
-            self.uses_one_click(),
-            # With two human players, the point numbering switches viewpoint after each turn.
-            state.variant.get_opponent_point
-            if is_between_humans
-            else get_point_converter(state, last_side),
+        return build_view_prompt(
+            self.view_state, self.player_names, self.uses_one_click(), self._is_hint_shown()
         )
-        if isinstance(dialog, TutorWarning):
-            message = explain_blunder(
-                dialog.blunder, use_plain_language=is_beginner_match(state.config)
-            )
-            return Prompt(prompt.caption, gettext("Are you sure?"), message)
-        if isinstance(dialog, ResignationDialog):
-            message = format_resignation_costs(state)
-            return Prompt(prompt.caption, gettext("Resign this game?"), message)
-        if isinstance(dialog, ErrorPause):
-            title = gettext("The game is waiting")
-            return Prompt(prompt.caption, title, gettext("Nothing was lost."))
-        if self._is_hint_shown():
-            return prompt._replace(
-                message=gettext("Press Enter to play the hint, or Esc to close it.")
-            )
-        if self.view_state.is_resignation_declined:
-            return prompt._replace(message=gettext("The resignation was declined. Play on."))
-        if self.view_state.is_double_taken:
-            return prompt._replace(message=format_take_message(state, self.player_names))
-        return prompt
 
     def get_actions(self) -> list[Action]:
         controller, dialog = self.controller, self.view_state.dialog
@@ -222,10 +194,23 @@ class PlayScreen(BoardScreen):
                 self.create_action(gettext("Accept"), commands.AnswerResignation(True), True),
                 self.create_action(gettext("Decline"), commands.AnswerResignation(False)),
             ]
-        return super().get_actions()
+        actions = super().get_actions()
+        if self._needs_typed_dice():
+            return actions[1:]  # the dice picker replaces Roll
+        if self.view_state.can_correct_roll:
+            actions.append(Action(gettext("Wrong roll"), self._correct_roll))
+        return actions
 
     def build_scene(self) -> Scene:
         scene, hint, state = super().build_scene(), self.view_state.hint, self.state
+        if first_face := self.dice_picker.first_face:
+            *previous_groups, group = scene.dice_groups
+            dice = Die(group.dice[0].side, first_face), group.dice[1]
+            scene = scene._replace(dice_groups=(*previous_groups, group._replace(dice=dice)))
+        # Advice names points in the mover's numbering. Otherwise the numbers never change.
+        shows_advice = hint or isinstance(self.view_state.dialog, TutorWarning)
+        if find_only_human_side(state.config) is None and not shows_advice:
+            scene = scene._replace(numbered_side=scene.bottom_side)
         if not hint or not self.hint_panel:
             return scene
         if hint.replaces_steps:
@@ -257,11 +242,14 @@ class PlayScreen(BoardScreen):
         set_visible(self.move_list, not shows_hint)
         set_visible(self.seal_mark, state.config.seed and not shows_hint)
         self.move_list.show_game(self.match.timeline)
-        self._update_dice_entry()
-        self._update_result_card()
+        set_visible(self.dice_picker, self._needs_typed_dice() and not shows_hint)
+        self.cards.update_result_card(bool(state.result))
 
     def _show_view_state(self, view_state: GameViewState) -> None:
         previous_view_state, self.view_state = self.view_state, view_state
+        self.dice_picker.clear_face()
+        if view_state.state.score != previous_view_state.state.score:
+            self._update_score()
         if view_state.hint != previous_view_state.hint:
             self._update_hint_panel()
         if view_state.hint and previous_view_state.hint:
@@ -281,8 +269,8 @@ class PlayScreen(BoardScreen):
     def _handle_board_click(self, click: BoardClick) -> None:
         scene = self.board.scene
         shows_other_position = scene and scene.board != self.state.white_board
-        if self.seal_card and self.seal_card.is_open:
-            self._close_dice_seal()
+        if self.cards.is_seal_open:
+            self.cards.close_seal()
         elif self._is_hint_shown() and click.button == "key":
             self._run_action(GameController.play_hint)  # the hint panel is not focused yet
         elif self._is_hint_shown() and shows_other_position and click.target != "dice":
@@ -296,28 +284,37 @@ class PlayScreen(BoardScreen):
         except CommandRejectedError as error:
             self.show_notice(str(error))
 
-    def _apply_manual_dice(self, command: Command) -> Command:
-        if command == commands.Roll() and not self.state.config.seed:
-            return self.dice_entry.read_roll(is_opening_throw=self.state.phase == "opening")
-        return command
+    def _needs_typed_dice(self) -> bool:
+        state = self.state
+        return not state.config.seed and state.phase in ("opening", "rolling") and self.can_act()
 
-    def _update_dice_entry(self) -> None:
-        state, entry = self.state, self.dice_entry
-        is_visible = (
-            not state.config.seed and state.phase in ("opening", "rolling") and self.can_act()
-        )
-        if is_visible and not entry.winfo_manager():
-            entry.entry.focus_set()
-        elif not is_visible and has_focus(entry.entry):
-            self.board.focus_set()
-        set_visible(entry, is_visible)
+    def _type_die(self, digit: int) -> None:
+        if not self._needs_typed_dice():
+            return
+        if 1 <= digit <= 6:
+            self.dice_picker.enter_face(digit)
+        else:
+            self.show_notice(gettext("A die shows a number from 1 to 6."))
+
+    def _correct_roll(self) -> None:
+        if self.dice_picker.first_face:
+            self.dice_picker.clear_face()
+        elif self.view_state.can_correct_roll:
+            self._run_action(GameController.undo_action)
+
+    def _update_score(self) -> None:
+        running_score = query_running_score(self.app.log, self.app.players, self.state.config)
+        self.score_line = build_running_score_line(self.player_names, running_score)
+        self.scoreboard.show_score(self.score_line)
 
     def _update_hint_panel(self) -> None:
         from gammon.application.position_study import StudySubject
 
         hint, panel = self.view_state.hint, self.hint_panel or self._create_hint_panel()
         panel.player_names = self.player_names
-        panel.set_level(self.state.config.computer_level)
+        panel.set_level(
+            self.state.config.computer_level or "casual"
+        )  # friends start with a sentence
         if not hint:
             self.get_initial_focus().focus_set()
             panel.clear_analysis()
@@ -332,9 +329,7 @@ class PlayScreen(BoardScreen):
         from gammon.ui.analysis_panel.panel import AnalysisPanel
 
         def play_hint(command: Command) -> None:
-            self._run_action(
-                lambda controller: controller.play_hint(self._apply_manual_dice(command))
-            )
+            self._run_action(lambda controller: controller.play_hint(command))
 
         panel = self.hint_panel = AnalysisPanel(self.panel, self.app, self.refresh_board, play_hint)
         panel.grid(row=7, sticky="nsew", pady=(0, scale_pixels(6)))
@@ -343,31 +338,12 @@ class PlayScreen(BoardScreen):
         return panel
 
     def _handle_animation_end(self) -> None:
-        self._update_result_card()
+        self.cards.update_result_card(bool(self.state.result))
         self.controller.schedule_automatic_action()
 
-    def _update_result_card(self) -> None:
-        self._cancel_card_timer()
-        is_seal_open = self.seal_card and self.seal_card.is_open
-        if self.state.result and not self.board.is_animating and not is_seal_open:
-            # Opening the card exceeds one frame interval, so defer it until after Tk's idle redraw.
-            self._card_timer_id = self.after_idle(self._schedule_result_card)
-        elif self.result_card:
-            self.result_card.close_card()
-
-    def _schedule_result_card(self) -> None:
-        self._card_timer_id = self.after(0, self._show_result_card)
-
-    def _cancel_card_timer(self) -> None:
-        if self._card_timer_id:
-            self.after_cancel(self._card_timer_id)
-        self._card_timer_id = None
-
-    def _show_result_card(self) -> None:
-        self._card_timer_id = None
+    def _fill_result_card(self, card: ResultCard) -> None:
         state, app, match_id = self.state, self.app, self.controller.match.id
-        card = self.result_card = self.result_card or ResultCard(self.board, self._review_mistake)
-        card.set_result(state, self.player_names, self.view_state.report)
+        card.set_result(self.view_state, self.score_line, self._review_mistake)
         next_text = gettext("Play again") if state.finished else gettext("Next game")
         actions = [
             Action(next_text, self._start_next_game, primary=True),
@@ -397,44 +373,13 @@ class PlayScreen(BoardScreen):
         )
 
     def _show_dice_seal(self) -> None:
-        self._cancel_card_timer()
-        if self.result_card:
-            self.result_card.close_card()
-        self.seal_card = self.seal_card or DiceSealCard(self.board)
         copy_seal = partial(self.copy_text, confirmation=gettext("Copied the dice seal."))
-        self.seal_card.show_seal(self.state, copy_seal, self._close_dice_seal)
-
-    def _close_dice_seal(self) -> None:
-        if self.seal_card:
-            self.seal_card.close_card()
-        self._update_result_card()
+        self.cards.show_seal(self.state, copy_seal)
 
     def _handle_escape(self) -> None:
-        self._close_dice_seal()
+        self.cards.close_seal()
         if not self.state.result:
             self.controller.dismiss_dialog()
-
-    def _format_caption_tooltip(self) -> str:
-        config = self.state.config
-        term_usage = {
-            "crawford": config.length > 1 and config.doubling,
-            "jacoby": config.jacoby,
-            "sport_rules": config.sport_rules,
-        }
-        return format_glossary_terms(*(term for term, is_used in term_usage.items() if is_used))
-
-    def _format_message_tooltip(self) -> str:
-        state, dialog = self.state, self.view_state.dialog
-        if isinstance(dialog, TutorWarning):
-            analysis, choice, _ = dialog.blunder
-            uses_plain_language = is_beginner_match(state.config)
-            return format_glossary_terms(
-                *list_glossary_terms(analysis, choice, uses_plain_language)
-            )
-        shows_last_play = state.phase == "rolling" and state.last_play and state.last_play.steps
-        if shows_last_play and not dialog and not self.view_state.hint:
-            return format_glossary_terms("notation")
-        return ""
 
     def _copy_current_position(self) -> None:
         state = self.state
