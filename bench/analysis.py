@@ -27,8 +27,8 @@ from gammon.analysis.mistakes import MistakeFilter, count_mistakes, search_mista
 from gammon.analysis.report import build_match_report
 from gammon.engine.warmup import compile_in_subprocess
 from gammon.events.log import EventLog
-from gammon.formats.exporter import save_match
-from gammon.formats.importer import import_paths
+from gammon.application.exporter import save_match
+from gammon.importing.importer import import_paths
 from gammon.lessons.progress import LearningProgress
 from gammon.lessons.puzzles import count_own_puzzles
 from gammon.paths import get_cache_directory
@@ -114,7 +114,7 @@ def compare_with_gnubg(scratch_directory, match_directory, cache_path=None):
             strict=True,
         ):
             error_rate = player.overall.error_rate
-            luck = player.luck_points if player.luck_mwc is None else 100 * player.luck_mwc
+            luck = 100 * player.luck if player.is_match else player.luck
             differences.append(error_rate - abs(gnubg_rate))
             print(
                 f"{file_name:20} error rate {error_rate:5.1f} (gnubg {abs(gnubg_rate):5.1f}), "

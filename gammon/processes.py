@@ -56,7 +56,7 @@ class ProcessPool(ThreadPoolExecutor):
     def submit(  # type: ignore[override]
         self, function: Callable[..., Result], /, *arguments: Any
     ) -> "Future[Result]":
-        return super().submit(self._call_in_worker, function, arguments)
+        return super().submit(lambda: self._call_in_worker(function, arguments))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         super().shutdown(wait=False, cancel_futures=cancel_futures)

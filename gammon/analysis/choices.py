@@ -12,6 +12,7 @@ from gammon.analysis.models import (
 from gammon.rules.players import WHITE
 
 NEGLIGIBLE_EQUITY = 0.001
+MIN_PR_EQUITY_RANGE = 0.0001  # between the best and the worst play of a counted decision
 # A no-double counts as a decision only if doubling is within this margin of the best action.
 ERROR_RATE_CUBE_MARGIN = 0.16  # GNU Backgammon's
 PR_CUBE_MARGIN = 0.2  # eXtreme Gammon's
@@ -88,7 +89,7 @@ def rate_decision(decision: DecisionAnalysis, analysis: PositionAnalysis) -> Dec
             loss=play.loss,
             equity=play.equity,
             counts_for_error_rate=analysis.legal_play_count > 1,
-            counts_for_pr=max(analysis.equity_range, play.loss) >= NEGLIGIBLE_EQUITY,
+            counts_for_pr=max(analysis.equity_range, play.loss) >= MIN_PR_EQUITY_RANGE,
         )
     is_white_on_turn = decision.record.side == WHITE
     return decision._replace(
@@ -106,10 +107,10 @@ def _rate_cube_action(decision: DecisionAnalysis, analysis: CubeAnalysis) -> Dec
         else cube_decision.no_double - cube_decision.double_equity
     )
     is_no_double = choice.action == "no_double"
-    is_obvious = abs(margin) < NEGLIGIBLE_EQUITY or (
-        is_no_double
-        and (margin > PR_CUBE_MARGIN or cube_decision.no_double <= OBVIOUS_NO_DOUBLE_EQUITY)
-    )
+    if is_no_double:
+        is_obvious = margin > PR_CUBE_MARGIN or cube_decision.no_double <= OBVIOUS_NO_DOUBLE_EQUITY
+    else:
+        is_obvious = abs(margin) < NEGLIGIBLE_EQUITY
     return decision._replace(
         best=get_best_choice(analysis, is_answer),
         cube_action=None if is_answer else analysis.action,

@@ -228,6 +228,12 @@ class DecisionAnalysis(NamedTuple):
             return None
         return self.record.position.turn.apply_steps(self.choice.steps).board
 
+    def convert_to_result_units(self, equity_difference: float) -> float:
+        """Convert a loss or luck to MWC in a match, and for money to points at the cube's value."""
+        if self.scale:
+            return self.scale.convert_difference(equity_difference)
+        return equity_difference * self.record.position.scoring_context.cube
+
 
 class GameAnalysis(NamedTuple):
     match_id: str

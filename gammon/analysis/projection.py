@@ -6,7 +6,7 @@ from typing import Any, Iterable, Iterator, Optional
 from gammon.analysis.choices import NEGLIGIBLE_EQUITY
 from gammon.analysis.codec import encode_mistake_details
 from gammon.analysis.models import DecisionAnalysis, GameAnalysis
-from gammon.analysis.ratings import ErrorStatistics, compute_error_statistics
+from gammon.analysis.ratings import ErrorStatistics, compute_error_statistics, sum_error_statistics
 from gammon.analysis.storage import ANALYSES, AnalysisRow, has_table, read_game_analyses, write_rows
 from gammon.events.log import EventLog
 from gammon.projections.base import Projection, Row
@@ -119,6 +119,13 @@ def update_ratings(log: EventLog, progress: Optional[ProgressCallback] = None) -
             if has_table(log, "ratings") and log.query_rows("SELECT 1 FROM ratings LIMIT 1"):
                 log.db["ratings"].drop()
     update_projection(log, RATINGS, progress)
+
+
+def query_side_statistics(log: EventLog, sides: Iterable[tuple[str, int]]) -> ErrorStatistics:
+    """Sum the analysed games of each (match id, side) in `sides`."""
+    update_ratings(log)
+    sql = f"SELECT {', '.join(STATISTICS_COLUMNS)} FROM ratings WHERE match = ? AND side = ?"
+    return sum_error_statistics(row for side in sides for row in log.query_rows(sql, side))
 
 
 def replace_game_rows(log: EventLog, analysis: GameAnalysis) -> None:

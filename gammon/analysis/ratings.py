@@ -1,5 +1,7 @@
 """Error and luck classification, and ratings aggregated from a player's decisions."""
 
+import math
+from collections import Counter
 from typing import Iterable, Literal, NamedTuple, Optional
 
 from gammon.analysis.models import DecisionAnalysis
@@ -7,7 +9,7 @@ from gammon.analysis.models import DecisionAnalysis
 ErrorSize = Literal["doubtful", "bad", "very_bad"]
 LuckSize = Literal["very_unlucky", "unlucky", "lucky", "very_lucky"]
 Rating = Literal[
-    "supernatural",
+    "world_champion",
     "world_class",
     "expert",
     "advanced",
@@ -27,14 +29,14 @@ LUCKY, VERY_LUCKY = 0.3, 0.6
 MIN_RATED_DECISION_COUNT = 10
 # eXtreme Gammon's factor: without cube and gammons, errors are smaller at equal skill.
 ONE_POINT_MATCH_FACTOR = 1.5
-_MAX_ERROR_RATES: dict[Rating, float] = {
-    "supernatural": 2,
+_MAX_PRS: dict[Rating, float] = {  # eXtreme Gammon's scale
+    "world_champion": 2.5,
     "world_class": 5,
-    "expert": 8,
-    "advanced": 12,
-    "intermediate": 18,
-    "casual": 26,
-    "beginner": 35,
+    "expert": 7.5,
+    "advanced": 12.5,
+    "intermediate": 17.5,
+    "casual": 22.5,
+    "beginner": 30,
 }
 
 
@@ -57,17 +59,19 @@ class ErrorStatistics(NamedTuple):
 
     @property
     def rating(self) -> Optional[Rating]:
-        error_rate = self.error_rate
-        if error_rate is None or self.decision_count < MIN_RATED_DECISION_COUNT:
+        if self.pr is None or self.pr_decision_count < MIN_RATED_DECISION_COUNT:
             return None
-        return next(
-            (
-                rating
-                for rating, max_error_rate in _MAX_ERROR_RATES.items()
-                if error_rate <= max_error_rate
-            ),
-            "novice",
-        )
+        pr = round(self.pr, 1)  # as displayed
+        return next((rating for rating, max_pr in _MAX_PRS.items() if pr <= max_pr), "novice")
+
+
+class CubeErrorCounts(NamedTuple):
+    """Rated cube actions that lost at least `DOUBTFUL_THRESHOLD`."""
+
+    missed_doubles: int = 0
+    wrong_doubles: int = 0
+    wrong_takes: int = 0
+    wrong_passes: int = 0
 
 
 def compute_pr(pr_loss: float, pr_decision_count: int) -> Optional[float]:
@@ -87,6 +91,25 @@ def compute_error_statistics(decisions: Iterable[DecisionAnalysis]) -> ErrorStat
         is_one_point_match = decision.record.position.scoring_context.length == 1
         pr_loss += decision.loss * (ONE_POINT_MATCH_FACTOR if is_one_point_match else 1)
     return ErrorStatistics(decision_count, pr_decision_count, loss, pr_loss, excluded_count)
+
+
+def count_cube_errors(decisions: Iterable[DecisionAnalysis]) -> CubeErrorCounts:
+    action_counts = Counter(
+        decision.choice.action
+        for decision in decisions
+        if decision.is_rated and decision.loss >= DOUBTFUL_THRESHOLD
+    )
+    return CubeErrorCounts(
+        missed_doubles=action_counts["no_double"],
+        wrong_doubles=action_counts["double"],
+        wrong_takes=action_counts["take"],
+        wrong_passes=action_counts["pass"],
+    )
+
+
+def sum_luck(decisions: Iterable[DecisionAnalysis]) -> float:
+    """Return the luck of the rolls of `decisions`, in result units."""
+    return math.fsum(decision.convert_to_result_units(decision.luck) for decision in decisions)
 
 
 def sum_error_statistics(statistics: Iterable[ErrorStatistics]) -> ErrorStatistics:

@@ -1,5 +1,6 @@
 """The report on a match: ratings, errors and luck, for each game and overall."""
 
+import math
 from collections import Counter
 from operator import attrgetter
 from typing import Iterator, NamedTuple, Optional, Sequence
@@ -9,10 +10,13 @@ from gammon.analysis.models import DecisionAnalysis, GameAnalysis
 from gammon.analysis.ratings import (
     DOUBTFUL_THRESHOLD,
     ERROR_THRESHOLDS,
+    CubeErrorCounts,
     ErrorSize,
     ErrorStatistics,
     classify_error,
     compute_error_statistics,
+    count_cube_errors,
+    sum_luck,
 )
 from gammon.events.log import EventLog
 from gammon.events.match import GameEnded
@@ -24,24 +28,32 @@ from gammon.rules.scoring import add_points
 
 
 class PlayerReport(NamedTuple):
-    """Error counts and losses cover rated decisions; the counts start at `DOUBTFUL_THRESHOLD`."""
+    """Error counts and `loss` cover rated decisions; the counts start at `DOUBTFUL_THRESHOLD`.
+
+    The fields from `luck` to `luck_adjusted_result` are in result units: MWC if `is_match`, and
+    otherwise points. A match's values are the sums of its games'.
+    """
 
     overall: ErrorStatistics
     checker: ErrorStatistics
     cube: ErrorStatistics
     error_counts: dict[ErrorSize, int]
-    missed_doubles: int
-    wrong_doubles: int
-    wrong_takes: int
-    wrong_passes: int
-    luck: float  # normalised
-    luck_points: float  # at the cube's value
-    luck_mwc: Optional[float]  # None for money
-    loss_points: float
-    loss_mwc: Optional[float]
-    result: float  # the MWC gained in a match, or the points gained for money
+    cube_errors: CubeErrorCounts
+    is_match: bool
+    luck: float
+    loss: float
+    result: float
     luck_adjusted_result: float  # `result` minus the difference in luck
-    worst_mistake: Optional[DecisionAnalysis]
+    normalised_luck: float  # ignores the cube and the score
+    worst_mistake: Optional[DecisionAnalysis]  # rated or not
+
+    @property
+    def luck_mwc(self) -> Optional[float]:
+        return self.luck if self.is_match else None
+
+    @property
+    def luck_points(self) -> float:
+        return self.luck
 
 
 class GameReport(NamedTuple):
@@ -109,28 +121,28 @@ def build_game_report(timeline: Timeline, analysis: GameAnalysis) -> GameReport:
 def _build_player_reports(
     decisions: Sequence[DecisionAnalysis], white_result: float, config: MatchConfig
 ) -> tuple[PlayerReport, PlayerReport]:
+    luck_difference = sum(
+        decision.convert_to_result_units(decision.luck) * (1 if decision.side == WHITE else -1)
+        for decision in decisions
+    )
     white_report, black_report = (
         _build_player_report(
-            [decision for decision in decisions if decision.side == side], config.length > 0
+            [decision for decision in decisions if decision.side == side],
+            is_match=config.length > 0,
+            result=sign * white_result,
+            luck_difference=sign * luck_difference,
         )
-        for side in (WHITE, BLACK)
+        for side, sign in ((WHITE, 1), (BLACK, -1))
     )
-    if white_report.luck_mwc is None or black_report.luck_mwc is None:
-        luck_difference = white_report.luck_points - black_report.luck_points
-    else:
-        luck_difference = white_report.luck_mwc - black_report.luck_mwc
-    adjusted_result = white_result - luck_difference
-    return (
-        white_report._replace(result=white_result, luck_adjusted_result=adjusted_result),
-        black_report._replace(result=-white_result, luck_adjusted_result=-adjusted_result),
-    )
+    return white_report, black_report
 
 
-def _build_player_report(decisions: list[DecisionAnalysis], is_match: bool) -> PlayerReport:
+def _build_player_report(
+    decisions: list[DecisionAnalysis], is_match: bool, result: float, luck_difference: float
+) -> PlayerReport:
     rated_decisions = [decision for decision in decisions if decision.is_rated]
-    mistakes = [decision for decision in rated_decisions if decision.loss >= DOUBTFUL_THRESHOLD]
-    size_counts = Counter(classify_error(mistake.loss) for mistake in mistakes)
-    action_counts = Counter(mistake.choice.action for mistake in mistakes)
+    size_counts = Counter(classify_error(decision.loss) for decision in rated_decisions)
+    mistakes = [decision for decision in decisions if decision.loss >= DOUBTFUL_THRESHOLD]
     return PlayerReport(
         overall=compute_error_statistics(decisions),
         checker=compute_error_statistics(
@@ -140,35 +152,17 @@ def _build_player_report(decisions: list[DecisionAnalysis], is_match: bool) -> P
             decision for decision in decisions if decision.category == "cube"
         ),
         error_counts={error_size: size_counts[error_size] for error_size in ERROR_THRESHOLDS},
-        missed_doubles=action_counts["no_double"],
-        wrong_doubles=action_counts["double"],
-        wrong_takes=action_counts["take"],
-        wrong_passes=action_counts["pass"],
-        luck=sum((decision.luck for decision in decisions), 0.0),
-        luck_points=sum((decision.luck * _get_cube_value(decision) for decision in decisions), 0.0),
-        luck_mwc=sum((_convert_to_mwc(decision, decision.luck) for decision in decisions), 0.0)
-        if is_match
-        else None,
-        loss_points=sum(
-            (decision.loss * _get_cube_value(decision) for decision in rated_decisions), 0.0
+        cube_errors=count_cube_errors(decisions),
+        is_match=is_match,
+        luck=sum_luck(decisions),
+        loss=math.fsum(
+            decision.convert_to_result_units(decision.loss) for decision in rated_decisions
         ),
-        loss_mwc=sum(
-            (_convert_to_mwc(decision, decision.loss) for decision in rated_decisions), 0.0
-        )
-        if is_match
-        else None,
-        result=0.0,
-        luck_adjusted_result=0.0,
+        result=result,
+        luck_adjusted_result=result - luck_difference,
+        normalised_luck=math.fsum(decision.luck for decision in decisions),
         worst_mistake=max(mistakes, key=attrgetter("loss"), default=None),
     )
-
-
-def _get_cube_value(decision: DecisionAnalysis) -> int:
-    return decision.record.position.scoring_context.cube
-
-
-def _convert_to_mwc(decision: DecisionAnalysis, equity_difference: float) -> float:
-    return decision.scale.convert_difference(equity_difference) if decision.scale else 0.0
 
 
 def _generate_chart(timeline: Timeline, analysis: GameAnalysis) -> Iterator[ChartPoint]:
@@ -190,7 +184,7 @@ def _convert_to_chart_value(decision: DecisionAnalysis, equity: float, state: Ma
     sign = 1 if decision.side == WHITE else -1
     if decision.scale:
         return 0.5 + sign * (decision.scale.convert_equity(equity) - 0.5)
-    return _compute_score_value(state) + sign * equity * _get_cube_value(decision)
+    return _compute_score_value(state) + sign * decision.convert_to_result_units(equity)
 
 
 def _compute_start_value(first_state: MatchState, analysis: GameAnalysis) -> float:

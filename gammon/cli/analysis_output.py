@@ -10,7 +10,7 @@ from gammon.analysis.ratings import classify_error
 from gammon.analysis.report import MatchReport, PlayerReport
 from gammon.cli.common import print_table
 from gammon.formats.position_ids import format_xgid
-from gammon.i18n import gettext, pgettext, use_source_language
+from gammon.i18n import format_number, gettext, pgettext, use_source_language
 from gammon.projections.profile import PlayerRegistry
 from gammon.rules.notation import format_play
 from gammon.text.advice import format_luck_summary
@@ -109,7 +109,7 @@ def print_report(report: MatchReport, player_names: tuple[str, str]) -> None:
         (
             *(mistake.game, mistake.turn, player_names[mistake.side]),
             format_error_size(classify_error(mistake.loss)),
-            f"{mistake.loss:.3f}",
+            format_number(mistake.loss, ".3f"),
             format_choice(mistake.choice),
             format_best_choice(mistake.best, mistake.cube_action),
         )
@@ -130,7 +130,7 @@ def print_mistakes(mistakes: Sequence[Mistake], players: PlayerRegistry) -> None
         (
             *(mistake.match_id, mistake.game, mistake.turn, players.get_name(mistake.player)),
             format_position_type(mistake.position_type),
-            f"{mistake.loss:.3f}",
+            format_number(mistake.loss, ".3f"),
             format_choice(mistake.choice),
             format_best_choice(mistake.best, mistake.cube_action),
         )
@@ -147,10 +147,13 @@ def _build_player_json(player: PlayerReport, name: str) -> dict[str, Any]:
         "pr": overall_statistics.pr or 0.0,
         "rating": format_rating(overall_statistics.rating),
         "decisions": overall_statistics.decision_count,
-        "luck": player.luck,
+        "luck": player.normalised_luck,
         "checker_pr": player.checker.pr,
         "cube_pr": player.cube.pr,
-        "luck_mwc": player.luck_mwc,
-        "loss_mwc": player.loss_mwc,
+        "luck_mwc": player.luck if player.is_match else None,
+        "loss_mwc": player.loss if player.is_match else None,
+        "luck_points": None if player.is_match else player.luck,
+        "loss_points": None if player.is_match else player.loss,
+        "cube_errors": player.cube_errors._asdict(),
         "excluded": overall_statistics.excluded_count,
     }

@@ -18,10 +18,10 @@ from gammon.analysis.models import (
 from gammon.analysis.ratings import VERY_BAD_THRESHOLD, classify_error
 from gammon.analysis.report import PlayerReport
 from gammon.analysis.tutor import Blunder
-from gammon.i18n import gettext
+from gammon.i18n import format_number, gettext
 from gammon.rules.notation import format_play
 from gammon.rules.players import BLACK, WHITE
-from gammon.text.analysis_names import format_choice, format_percentage
+from gammon.text.analysis_names import format_choice, format_percentage, round_result_value
 from gammon.text.cube_reasons import explain_answer, explain_double
 from gammon.text.reasons import format_reasons, list_reason_terms
 
@@ -94,7 +94,9 @@ def explain_blunder(blunder: Blunder, use_plain_language: bool = False) -> str:
     """Describe `blunder` without revealing the best play."""
     analysis, choice, loss = blunder
     if not use_plain_language:
-        first_sentence = gettext("That gives up {loss} of a point.").format(loss=f"{loss:.2f}")
+        first_sentence = gettext("That gives up {loss} of a point.").format(
+            loss=format_number(loss, ".2f")
+        )
     elif loss >= VERY_BAD_THRESHOLD:
         first_sentence = gettext("That would be a serious mistake.")
     else:
@@ -125,11 +127,9 @@ def list_glossary_terms(
 
 def format_luck_summary(players: tuple[PlayerReport, PlayerReport], names: tuple[str, str]) -> str:
     """Attribute the result to luck and skill: in MWC for a match, in points for money play."""
-    is_match = players[WHITE].luck_mwc is not None
+    is_match = players[WHITE].is_match
     (white_luck, white_loss), (black_luck, black_loss) = (
-        (player.luck_mwc or 0.0, player.loss_mwc or 0.0)
-        if is_match
-        else (player.luck_points, player.loss_points)
+        (round_result_value(value, is_match) for value in (player.luck, player.loss))
         for player in players
     )
     luck_advantage, skill_advantage = white_luck - black_luck, black_loss - white_loss
@@ -149,7 +149,7 @@ def format_luck_summary(players: tuple[PlayerReport, PlayerReport], names: tuple
         100 * abs(luck_advantage) / (abs(luck_advantage) + abs(skill_advantage))
     )
     luck_text, skill_text = (
-        format_percentage(abs(advantage)) if is_match else f"{abs(advantage):.2f}"
+        format_percentage(abs(advantage)) if is_match else format_number(abs(advantage), ".2f")
         for advantage in (luck_advantage, skill_advantage)
     )
     return template.format(
@@ -176,7 +176,7 @@ def _explain_loss(
         verdict = gettext("The best play.") if is_play else gettext("The right decision.")
     else:
         verdict = _get_verdict_template(loss, use_plain_language).format(
-            best=format_choice(best_choice), loss=f"{loss:.3f}"
+            best=format_choice(best_choice), loss=format_number(loss, ".3f")
         )
     if isinstance(analysis, PlayAnalysis) and is_play:
         reasons = find_chosen_play(analysis, choice).reasons

@@ -5,9 +5,9 @@ from typing import Optional
 from gammon.analysis.mistakes import ScoreFilter
 from gammon.analysis.models import Choice, CubeAction
 from gammon.analysis.position_types import PositionType
-from gammon.analysis.ratings import ErrorSize, LuckSize, Rating
+from gammon.analysis.ratings import ErrorSize, ErrorStatistics, LuckSize, Rating
 from gammon.engine.results import Probabilities
-from gammon.i18n import gettext, ngettext, pgettext
+from gammon.i18n import format_number, gettext, ngettext, pgettext
 from gammon.rules.notation import format_play
 from gammon.rules.variants import Variant
 
@@ -36,7 +36,7 @@ def format_luck(luck_size: Optional[LuckSize]) -> str:
 def format_rating(rating: Optional[Rating]) -> str:
     return {
         None: pgettext("rating", "unrated"),
-        "supernatural": pgettext("rating", "supernatural"),
+        "world_champion": pgettext("rating", "world champion"),
         "world_class": pgettext("rating", "world class"),
         "expert": pgettext("rating", "expert"),
         "advanced": pgettext("rating", "advanced"),
@@ -112,15 +112,33 @@ def format_precision(depth: int, trial_count: int = 0) -> str:
 
 
 def format_pr(pr: Optional[float]) -> str:
-    return MISSING_VALUE if pr is None else f"{pr:.1f}"
+    return MISSING_VALUE if pr is None else format_number(pr, ".1f")
+
+
+def format_rated_pr(statistics: ErrorStatistics) -> str:
+    if not statistics.rating:
+        return gettext("Too few decisions for a rating")
+    return gettext("PR {pr}, {rating}").format(
+        pr=format_pr(statistics.pr), rating=format_rating(statistics.rating)
+    )
 
 
 def format_equity(equity: float, digit_count: int = 3) -> str:
-    return f"{round(equity, digit_count) or 0:+.{digit_count}f}"  # never "-0.000"
+    return format_number(round(equity, digit_count) or 0, f"+.{digit_count}f")  # never "-0.000"
 
 
 def format_percentage(fraction: float, is_signed: bool = False) -> str:
-    return f"{round(fraction, 3) or 0:{'+' * is_signed}.1%}"
+    return format_number(round(fraction, 3) or 0, "+.1%" if is_signed else ".1%")
+
+
+def round_result_value(value: float, is_match: bool) -> float:
+    """Round `value` as `format_result_value` does, so that displayed values add up."""
+    return round(value, 3 if is_match else 2)
+
+
+def format_result_value(value: float, is_match: bool) -> str:
+    """Format luck, a loss or a result: as MWC if `is_match`, and otherwise as points."""
+    return format_percentage(value, is_signed=True) if is_match else format_equity(value, 2)
 
 
 def format_probabilities(probabilities: Probabilities, variant: Variant) -> str:

@@ -2,9 +2,17 @@
 
 from typing import Iterator, NamedTuple
 
+from gammon.analysis.models import DecisionAnalysis
+from gammon.analysis.ratings import classify_luck
 from gammon.analysis.report import PlayerReport
 from gammon.i18n import gettext
-from gammon.text.analysis_names import format_equity, format_percentage, format_pr, format_rating
+from gammon.text.analysis_names import (
+    format_luck,
+    format_pr,
+    format_rating,
+    format_result_value,
+    round_result_value,
+)
 
 
 class ReportRow(NamedTuple):
@@ -18,12 +26,28 @@ def build_report_rows(players: tuple[PlayerReport, PlayerReport]) -> list[Report
     return [
         ReportRow(label, white_value, black_value, glossary_term)
         for (label, white_value, glossary_term), (_, black_value, _) in zip(
-            *map(_generate_statistics, players)
+            _generate_statistics(*players), _generate_statistics(*reversed(players))
         )
     ]
 
 
-def _generate_statistics(player: PlayerReport) -> Iterator[tuple[str, str, str]]:
+def format_player_luck(player: PlayerReport) -> str:
+    return format_result_value(player.luck, player.is_match)
+
+
+def format_roll_luck(decision: DecisionAnalysis) -> str:
+    luck_size = classify_luck(decision.luck)
+    template = gettext("Luck {luck}: {size}.") if luck_size else gettext("Luck {luck}.")
+    luck = decision.convert_to_result_units(decision.luck)
+    return template.format(
+        luck=format_result_value(luck, is_match=decision.scale is not None),
+        size=format_luck(luck_size),
+    )
+
+
+def _generate_statistics(
+    player: PlayerReport, opponent: PlayerReport
+) -> Iterator[tuple[str, str, str]]:
     """Yield the label, value and glossary term of each statistic of `player`."""
     yield gettext("Rating"), format_rating(player.overall.rating), ""
     yield gettext("PR"), format_pr(player.overall.pr), "pr"
@@ -36,23 +60,21 @@ def _generate_statistics(player: PlayerReport) -> Iterator[tuple[str, str, str]]
         (gettext("Doubtful"), player.error_counts["doubtful"]),
         (gettext("Bad"), player.error_counts["bad"]),
         (gettext("Very bad"), player.error_counts["very_bad"]),
-        (gettext("Missed doubles"), player.missed_doubles),
-        (gettext("Wrong doubles"), player.wrong_doubles),
-        (gettext("Wrong takes"), player.wrong_takes),
-        (gettext("Wrong passes"), player.wrong_passes),
+        (gettext("Missed doubles"), player.cube_errors.missed_doubles),
+        (gettext("Wrong doubles"), player.cube_errors.wrong_doubles),
+        (gettext("Wrong takes"), player.cube_errors.wrong_takes),
+        (gettext("Wrong passes"), player.cube_errors.wrong_passes),
     ):
         yield label, str(decision_count), ""
-    is_match = player.luck_mwc is not None
-    for label, mwc, points, glossary_term in (
-        (gettext("Lost to errors"), -(player.loss_mwc or 0.0), -player.loss_points, ""),
-        (gettext("Luck"), player.luck_mwc or 0.0, player.luck_points, "luck"),
-        (gettext("Result"), player.result, player.result, ""),
-        (
-            gettext("Luck-adjusted result"),
-            player.luck_adjusted_result,
-            player.luck_adjusted_result,
-            "luck",
-        ),
+    is_match = player.is_match
+    result, luck, opponent_luck = (
+        round_result_value(value, is_match) for value in (player.result, player.luck, opponent.luck)
+    )
+    unit_term = "mwc" if is_match else "equity"
+    for label, value, glossary_term in (
+        (gettext("Lost to errors"), -player.loss, unit_term),
+        (gettext("Luck"), luck, "luck"),
+        (gettext("Result"), result, unit_term),
+        (gettext("Luck-adjusted result"), result - luck + opponent_luck, "luck"),
     ):
-        value = format_percentage(mwc, is_signed=True) if is_match else format_equity(points, 2)
-        yield label, value, glossary_term or ("mwc" if is_match else "equity")
+        yield label, format_result_value(value, is_match), glossary_term

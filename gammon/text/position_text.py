@@ -5,7 +5,7 @@ from typing import Iterator, Optional
 from tabulate import tabulate
 
 from gammon.analysis.models import Choice, CubeAnalysis, PlayAnalysis, PositionAnalysis
-from gammon.i18n import gettext, ngettext
+from gammon.i18n import format_number, gettext, ngettext
 from gammon.rules.board import Board, count_pips, orient_board
 from gammon.rules.movement import BAR, OFF, OPPONENT
 from gammon.rules.notation import format_dice, format_play
@@ -78,7 +78,9 @@ def format_analysis_table(
 
 
 def format_equity_with_error(equity: float, standard_error: float) -> str:
-    return format_equity(equity) + (f" ± {standard_error:.3f}" if standard_error else "")
+    return format_equity(equity) + (
+        f" ± {format_number(standard_error, '.3f')}" if standard_error else ""
+    )
 
 
 def list_cube_options(analysis: CubeAnalysis) -> list[tuple[str, str, str]]:
@@ -193,7 +195,7 @@ def _format_play_table(analysis: PlayAnalysis, played_choice: Optional[Choice]) 
             "* " * (play.board == played_board) + format_play(play.steps),
             format_precision(play.depth, play.trial_count),
             format_equity_with_error(play.equity, play.standard_error),
-            f"{play.loss:.3f}",
+            format_number(play.loss, ".3f"),
             format_probabilities(play.probabilities, analysis.position.variant),
         )
         for play in analysis.plays

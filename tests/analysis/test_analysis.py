@@ -25,6 +25,7 @@ from gammon.rules.notation import format_play
 from gammon.rules.position_record import PositionRecord
 from gammon.rules.turn import generate_plays
 from gammon.text.advice import format_luck_summary
+from gammon.text.match_report import build_report_rows, format_player_luck
 from tests.helpers.analysis import (
     LOST_RACE,
     analyse_decisions,
@@ -62,10 +63,7 @@ def test_doubler_and_taker_are_rated_separately(log):
     assert (double.side, double.cube_action) == (0, CubeAction.NO_DOUBLE)
     assert (refusal.side, refusal.best.action) == (1, "take")
     assert double.loss > 0.12 and refusal.loss > 1
-    assert [(player.wrong_doubles, player.wrong_passes) for player in report.players] == [
-        (1, 0),
-        (0, 1),
-    ]
+    assert [player.cube_errors for player in report.players] == [(0, 1, 0, 0), (0, 0, 0, 1)]
 
 
 def test_missed_double_has_separate_record_and_probabilities(log):
@@ -219,7 +217,7 @@ def test_resignation_answers_are_rated(log):
         ("no_double", 1.21, 2.0, False),
         ("no_double", -0.95, -1.0, False),
         ("no_double", -0.95, -0.92, True),
-        ("no_double", 1.0, 2.0, False),
+        ("no_double", 0.5, 0.4995, True),
         ("double", 0.1, -0.5, True),
         ("take", 0.9, 1.0005, False),
         ("pass", 0.9, 1.5, True),
@@ -239,8 +237,40 @@ def test_counts_for_pr_follows_extreme_gammon_cube_rules(
 
 def test_rating_is_none_below_ten_decisions():
     assert ErrorStatistics(9, 9, 0.0, 0.0).rating is None
-    assert ErrorStatistics(10, 10, 0.0, 0.0).rating == "supernatural"
-    assert ErrorStatistics(10, 10, 0.1, 0.1).rating == "advanced"
+    assert ErrorStatistics(10, 10, 0.0, 0.0).rating == "world_champion"
+
+
+@pytest.mark.parametrize(
+    "pr, expected",
+    [
+        (2.54, "world_champion"),
+        (3.1, "world_class"),
+        (7.5, "expert"),
+        (8.0, "advanced"),
+        (13.3, "intermediate"),
+        (22.5, "casual"),
+        (30.0, "beginner"),
+        (30.1, "novice"),
+    ],
+)
+def test_rating_is_extreme_gammons_word_for_the_pr(pr, expected):
+    assert ErrorStatistics(100, 500, 0.0, pr).rating == expected
+
+
+@pytest.mark.parametrize("equity_range, expected", [(0.00005, False), (0.0005, True)])
+def test_play_counts_for_pr_if_its_options_differ(engine, equity_range, expected):
+    analysis = analyse_position(engine, create_position(dice=(3, 1)), 0)
+    choice, record = Choice("play", analysis.best.steps), PositionRecord(analysis.position)
+    decision = DecisionAnalysis(3, 2, 1, 1, 0, record, "opening", choice, choice)
+    decision = rate_decision(decision, analysis._replace(equity_range=equity_range))
+    assert decision.counts_for_pr == expected
+
+
+def test_worst_mistake_includes_decisions_made_after_a_hint(log):
+    match = start_match(log, create_position(dice=(3, 1)))
+    match.record_hint()
+    ann, _ = analyse_report(execute_commands(match, BAD_OPENING_PLAY, EndTurn())).players
+    assert (ann.overall.pr, ann.worst_mistake.loss > 0.2) == (None, True)
 
 
 @pytest.mark.parametrize("match_length", [0, 7])
@@ -254,12 +284,7 @@ def test_luck_and_errors_sum_to_bearoff_result(engine, match_length, seed):
         match.execute_command(choose_random_decision(match.state, generator)[0])
     report = analyse_report(match)
     white, black = report.players
-    if match_length:
-        equity_change = white.luck_mwc - black.luck_mwc - white.loss_mwc + black.loss_mwc
-    else:
-        equity_change = (
-            white.luck_points - black.luck_points - white.loss_points + black.loss_points
-        )
+    equity_change = white.luck - black.luck - white.loss + black.loss
     initial_analysis = analyse_position(engine, position)
     initial_value = (
         initial_analysis.scale.convert_equity(initial_analysis.equity)
@@ -278,6 +303,21 @@ def test_match_report_aggregates_all_games(log):
     assert report.chart[-1].value == 1 - match.state.result.winner
     assert white.result == pytest.approx(report.chart[-1].value - 0.5)
     assert white.luck_adjusted_result == pytest.approx(
-        white.result - white.luck_mwc + black.luck_mwc
+        white.result - white.luck + black.luck
     )
-    assert white.luck_mwc == pytest.approx(sum(game.players[0].luck_mwc for game in report.games))
+    assert white.luck == pytest.approx(sum(game.players[0].luck for game in report.games))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_displayed_luck_adds_up_with_a_turned_cube(log, seed):
+    position = create_position({9: 2, 6: 2}, {10: 1, 6: 3}, cube=4, owner="me")
+    match = play_random_match(start_match(log, position, dice="typed"), random.Random(seed), 0)
+    players = analyse_report(match, depth=0).players
+    white_luck, black_luck = (float(format_player_luck(player)) for player in players)
+    values = {row.label: row.white for row in build_report_rows(players)}
+    assert white_luck == float(values["Luck"])
+    assert abs(players[0].luck) > abs(players[0].normalised_luck)
+    assert float(values["Luck-adjusted result"]) == pytest.approx(
+        float(values["Result"]) - white_luck + black_luck
+    )
+    assert f" {abs(white_luck - black_luck):.2f} points" in format_luck_summary(players, "AB")
