@@ -14,8 +14,8 @@ from gammon.errors import GammonError
 from gammon.events.dice import derive_dice
 from gammon.events.log import EventLog, StoredEvent
 from gammon.events.storage import OpenMode
-from gammon.formats.merging.index import IMPORT_INDEX
 from gammon.i18n import get_language, gettext, set_language
+from gammon.importing.merging.index import IMPORT_INDEX
 from gammon.projections import tables
 from gammon.projections.base import Projection
 from gammon.projections.tables import ProgressCallback
@@ -37,8 +37,9 @@ class _CachingLog(EventLog):
         self,
         stream: str,
         after: int = 0,
-        skip_damaged: bool = False,
+        skips_corrupt_events: bool = False,
         event_types: Collection[str] = (),
+        skip_damaged: bool = False,
     ) -> Iterator[StoredEvent]:
         if not (after or skip_damaged or event_types or stream in self._streams):
             self._streams[stream] = list(super().read_stream(stream))

@@ -1,18 +1,32 @@
 """Converts events to and from their stored form, and upcasts those of older schema versions."""
 
 import functools
+import importlib.util
 import json
 from typing import Any, Callable
 
 from pydantic import ValidationError
 
-from gammon.events import collections, match, profile, settings  # noqa: F401 (register types)
+from gammon.events import collections, external_analysis, match, profile  # noqa: F401
 from gammon.events.base import Event, encode_json, format_validation_error
 
-SCHEMA_VERSION = 2
-MATCH_EVENT_TYPES = tuple(
-    name for name, model in Event.types.items() if issubclass(model, match.MatchEvent)
-)
+SCHEMA_VERSION = 3
+
+for _module in ("gammon.events.rollouts", "gammon.events.training"):
+    if importlib.util.find_spec(_module):
+        importlib.import_module(_module)
+
+
+def list_event_types(predicate: Callable[[type[match.MatchEvent]], bool]) -> tuple[str, ...]:
+    """Return the types of the match events whose model satisfies `predicate`."""
+    return tuple(
+        name
+        for name, model in Event.types.items()
+        if issubclass(model, match.MatchEvent) and predicate(model)
+    )
+
+
+MATCH_EVENT_TYPES = list_event_types(lambda model: True)
 
 Fields = dict[str, Any]
 
@@ -20,6 +34,7 @@ Fields = dict[str, Any]
 _UPCASTERS: dict[tuple[str, int], Callable[[Fields], Fields]] = {
     ("second_try_offered", 1): lambda fields: {"choice": "unknown", **fields},
 }
+_MAX_CACHED_LENGTH = 200  # bytes
 _FREQUENT_TYPES = ("moved", "turn_ended")
 _frequent_encodings: dict[tuple[Any, ...], str] = {}
 
@@ -34,9 +49,14 @@ def encode_event(event: Event) -> str:
     )
 
 
-@functools.lru_cache(maxsize=16384)  # most events are steps and rolls that recur
 def decode_event(event_type: str, schema_version: int, data: bytes) -> Event:
     """Raises ValueError unless `data` is a valid event of `event_type` and `schema_version`."""
+    if len(data) <= _MAX_CACHED_LENGTH:
+        return _decode_short_event(event_type, schema_version, data)
+    return _decode_event(event_type, schema_version, data)
+
+
+def _decode_event(event_type: str, schema_version: int, data: bytes) -> Event:
     if event_type not in Event.types:
         raise ValueError(f"the event type {event_type!r} is unknown")
     if schema_version not in range(1, SCHEMA_VERSION + 1):
@@ -48,8 +68,12 @@ def decode_event(event_type: str, schema_version: int, data: bytes) -> Event:
         if upcast := _UPCASTERS.get((event_type, version)):
             fields = upcast(fields)
     try:
-        return Event.types[event_type].create(**fields)
+        return Event.types[event_type](**fields)
     except ValidationError as error:
         raise ValueError(format_validation_error(error)) from error
     except TypeError as error:  # a field name that the constructor reserves
         raise ValueError(str(error)) from error
+
+
+# Most events are steps and rolls that recur.
+_decode_short_event = functools.lru_cache(maxsize=16384)(_decode_event)

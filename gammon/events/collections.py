@@ -20,6 +20,8 @@ class StoredPosition(Model):
     crawford: StrictBool
     jacoby: StrictBool
     doubled: StrictBool  # the side on turn has doubled
+    allows_beavers: Optional[Literal[True]] = None
+    cube_limit: Optional[Count] = None
 
 
 class PositionSaved(Event):

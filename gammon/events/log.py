@@ -1,9 +1,7 @@
 """The append-only log of events."""
 
 import contextlib
-import functools
 import sqlite3
-from datetime import datetime, timezone
 from pathlib import Path
 from typing import (
     TYPE_CHECKING,
@@ -27,6 +25,8 @@ from gammon.events.connection import (
     translate_storage_errors,
 )
 from gammon.events.storage import FORMAT_VERSION, OpenMode
+from gammon.events.times import format_timestamp as format_timestamp
+from gammon.events.times import parse_local_time as parse_local_time  # noqa: F401
 from gammon.i18n import gettext
 
 if TYPE_CHECKING:
@@ -53,33 +53,11 @@ class StoredEvent(NamedTuple):
     event: Event
 
 
-_create_stored_event: Any = functools.partial(tuple.__new__, StoredEvent)
-
-
 class VersionConflictError(GammonError):
     """The stream's version differs from `expected_version`."""
 
     def __init__(self) -> None:
         super().__init__(gettext("Another window changed this first, so it has been reloaded."))
-
-
-def format_timestamp(date_time: Optional[datetime] = None) -> str:
-    """Return `date_time` (by default now) in UTC, in a form that sorts as text."""
-    utc_time = (date_time or datetime.now(timezone.utc)).astimezone(timezone.utc)
-    return utc_time.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
-
-
-def parse_local_time(timestamp: str) -> datetime:
-    return datetime.fromisoformat(timestamp.replace("Z", "+00:00")).astimezone()
-
-
-def validate_timestamp(timestamp: object) -> str:
-    """Return `timestamp`. Raises ValueError unless `parse_local_time` accepts it."""
-    try:
-        parse_local_time(str(timestamp))
-    except (OverflowError, OSError) as error:
-        raise ValueError(f"the time {timestamp!r} is out of range") from error
-    return str(timestamp)
 
 
 class EventLog:
@@ -214,27 +192,34 @@ class EventLog:
     def read_stream(
         self,
         stream: str,
-        after: int = 0,
-        skip_damaged: bool = False,
+        after_version: int = 0,
+        skips_corrupt_events: bool = False,
         event_types: Collection[str] = (),
+        skip_damaged: bool = False,
     ) -> Iterator[StoredEvent]:
-        """Return the events of `stream` after version `after`, filtered by any `event_types`."""
+        """Return the events of `stream` after `after_version`, filtered by any `event_types`."""
+        skips_corrupt_events |= skip_damaged
         type_condition = f"AND type IN ({', '.join('?' * len(event_types))})" if event_types else ""
         rows = self.query_rows(
             "SELECT version, type, schema, time, CAST(data AS BLOB) FROM events "
             f"WHERE stream = ? AND version > ? {type_condition} ORDER BY version",
-            [stream, after, *event_types],
+            [stream, after_version, *event_types],
         )
         if not rows:
             return iter(())
         versions, type_names, schema_versions, timestamps, data = zip(*rows)
-        allows_gaps = skip_damaged or bool(event_types)
-        if allows_gaps or versions[-1] == after + len(rows):
+        allows_gaps = skips_corrupt_events or bool(event_types)
+        if allows_gaps or versions[-1] == after_version + len(rows):
             with contextlib.suppress(ValueError):
                 # Column-wise `map` loops run in C; verification reads millions of events.
                 events = list(map(decode_event, type_names, schema_versions, data))
-                return map(_create_stored_event, zip(versions, timestamps, events))
-        return _decode_corrupt_rows(stream, after, rows, skip_damaged, allows_gaps)
+                return map(StoredEvent, versions, timestamps, events)
+        return _decode_corrupt_rows(stream, after_version, rows, skips_corrupt_events, allows_gaps)
+
+    def read_encoded_events(self, stream: str) -> list[EncodedEvent]:
+        """Return the events of `stream` as stored, in whichever schema version."""
+        sql = "SELECT type, time, data FROM events WHERE stream = ? ORDER BY version"
+        return self.query_rows(sql, [stream])
 
     def _open_database(self) -> None:
         self.connection, self.is_read_only = storage.open_database(self.path, self._mode)
@@ -254,16 +239,20 @@ class EventLog:
 
 
 def _decode_corrupt_rows(
-    stream: str, after: int, rows: Iterable[Any], skip_damaged: bool, allows_gaps: bool
+    stream: str,
+    after_version: int,
+    rows: Iterable[Any],
+    skips_corrupt_events: bool,
+    allows_gaps: bool,
 ) -> Iterator[StoredEvent]:
-    """Yield the valid events; unless `skip_damaged`, raise at the first invalid or missing one."""
+    """Yield the valid events; unless skipped, the first invalid or missing one raises."""
     for expected_version, (version, event_type, schema_version, time, data) in enumerate(
-        rows, after + 1
+        rows, after_version + 1
     ):
         if version != expected_version and not allows_gaps:
             raise CorruptStreamError(stream, expected_version, gettext("it is missing"))
         try:
             yield StoredEvent(version, time, decode_event(event_type, schema_version, data))
         except ValueError as error:
-            if not skip_damaged:
+            if not skips_corrupt_events:
                 raise CorruptStreamError(stream, version, error) from error

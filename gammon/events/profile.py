@@ -1,6 +1,6 @@
-"""The events outside matches: players, imports and learning."""
+"""The events outside matches: players, settings, imports and learning."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import StrictBool
 
@@ -8,6 +8,7 @@ from gammon.events.base import Event, Id, Name
 
 PLAYERS, SETTINGS, LEARNING = PROFILE_STREAMS = ("players", "settings", "learning")
 IMPORTS = "imports"
+RESERVED_STREAMS = (*PROFILE_STREAMS, IMPORTS, "collections", "rollouts")  # never a match's id
 
 
 class PlayerNamed(Event):
@@ -29,6 +30,19 @@ class PlayerUnmerged(Event):
 
     type: Literal["player_unmerged"] = "player_unmerged"
     player: Id
+
+
+class SettingChanged(Event):
+    type: Literal["setting_changed"] = "setting_changed"
+    name: Name  # a field of `Settings`, which validates `value`
+    value: Any = None
+
+
+class SettingsChanged(Event):
+    """All the settings at once, as formats 1 and 2 stored them."""
+
+    type: Literal["settings_changed"] = "settings_changed"
+    settings: dict[str, Any]
 
 
 class MatchImported(Event):

@@ -1,10 +1,10 @@
-"""The settings model. Each change event stores a full snapshot."""
+"""The settings and their defaults. The log stores each change by name, so a new field is free."""
 
 from typing import Literal
 
 from pydantic import StrictBool
 
-from gammon.events.base import Event, Model, Text
+from gammon.events.base import Label, Model, Text
 from gammon.events.match_config import DiceSource, FirstMove
 
 
@@ -24,7 +24,7 @@ class Settings(Model):
     point_numbers: StrictBool = True
     appearance: Literal["dark", "light"] = "dark"
     scale: Literal[100, 125, 150, 175, 200] = 100
-    language: Literal["system", "en", "ru"] = "system"
+    language: Label = "system"
     sound: StrictBool = True
     board_theme: Literal["walnut", "slate", "sand"] = "walnut"
     click_mode: Literal["by_level", "select", "one_click"] = "by_level"
@@ -34,8 +34,3 @@ class Settings(Model):
     show_match_winning_chances: StrictBool = False
     background_analysis: StrictBool = True
     watched_directory: Text = ""
-
-
-class SettingsChanged(Event):
-    type: Literal["settings_changed"] = "settings_changed"
-    settings: Settings

@@ -23,7 +23,7 @@ from gammon.events.network_mounts import is_on_network
 from gammon.i18n import gettext
 
 APPLICATION_ID = 0x47414D4E  # "GAMN"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SIDECAR_SUFFIXES = ("-wal", "-shm", "-journal")
 
 _APPLICATION_ID_OFFSET = 68

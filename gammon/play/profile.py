@@ -16,10 +16,12 @@ from gammon.events.profile import (
     PlayerNamed,
     PlayersMerged,
     PlayerUnmerged,
+    SettingChanged,
 )
-from gammon.events.settings import Settings, SettingsChanged
+from gammon.events.settings import Settings
 from gammon.i18n import gettext
 from gammon.projections.profile import COMPUTER, PlayerRegistry, load_settings
+from gammon.projections.tables import update_summaries
 
 
 def append_event(log: EventLog, stream: str, event: Event) -> None:
@@ -52,6 +54,10 @@ def merge_players(log: EventLog, players: PlayerRegistry, player: str, target_pl
         raise CommandRejectedError(gettext("Choose two different players to merge."))
     if COMPUTER in (player, target_player):
         raise CommandRejectedError(gettext("The computer cannot be merged with another player."))
+    if _are_opponents(log, players, player, target_player):
+        message = gettext("{first} and {second} have played each other, so they are two people.")
+        first_name, second_name = map(players.get_name, (player, target_player))
+        raise CommandRejectedError(message.format(first=first_name, second=second_name))
     append_event(log, PLAYERS, PlayersMerged(player=player, into=target_player))
 
 
@@ -64,8 +70,11 @@ def unmerge_player(log: EventLog, players: PlayerRegistry, player: str) -> None:
 
 def change_settings(log: EventLog, **changes: object) -> Settings:
     with log.begin_transaction():
-        settings = Settings.parse_obj(load_settings(log).dict() | changes)
-        append_event(log, SETTINGS, SettingsChanged(settings=settings))
+        old_values = load_settings(log).dict()
+        settings = Settings.parse_obj(old_values | changes)
+        for name, value in settings.dict().items():
+            if value != old_values[name]:
+                append_event(log, SETTINGS, SettingChanged(name=name, value=value))
     return settings
 
 
@@ -91,6 +100,13 @@ def normalise_name(name: str) -> str:
         message = gettext("A name needs from 1 to {limit} characters.")
         raise CommandRejectedError(message.format(limit=MAX_NAME_LENGTH))
     return name
+
+
+def _are_opponents(log: EventLog, players: PlayerRegistry, *player_ids: str) -> bool:
+    update_summaries(log)
+    resolved_ids = set(map(players.resolve_id, player_ids))
+    pairs = log.query_rows("SELECT DISTINCT white, black FROM matches")
+    return any(set(map(players.resolve_id, pair)) == resolved_ids for pair in pairs)
 
 
 def _find_or_add_player(

@@ -1,5 +1,6 @@
 """The first attempt at each decision of a game, and whether it was assisted."""
 
+from operator import itemgetter
 from typing import Literal, NamedTuple, Optional
 
 from gammon.events import match as events
@@ -9,7 +10,7 @@ from gammon.projections.timeline import Node, Timeline
 from gammon.rules.turn import is_complete
 
 Choice = Literal[
-    "play", "roll", "double", "take", "refuse", "resign", "accept", "decline", "unknown"
+    "play", "roll", "double", "take", "beaver", "refuse", "resign", "accept", "decline", "unknown"
 ]
 
 _CHOICES_BY_EVENT_TYPE: dict[str, Choice] = {
@@ -30,20 +31,23 @@ class Attempt(NamedTuple):
 
 
 def list_first_attempts(timeline: Timeline, game: int) -> list[Attempt]:
-    """Return one attempt for each decision of `game`, on any line, in log order."""
+    """Return one attempt for each decision of `game`, in the order in which they were made."""
     nodes = timeline.nodes
-    # An undo in an imported match replaces misread moves; they were never attempted.
-    is_imported = timeline.state.config.dice == "imported"
+    # The other lines were entered wrongly, or lost to this one when two copies were merged.
+    played_nodes = _collect_lines(timeline, [timeline.head, *timeline.undone_tips])
     actions = [
-        (node.version, node.parent, node.event)
-        for node in (timeline.iterate_ancestors() if is_imported else timeline.list_nodes())
+        (node.version, node.parent, node.event, node.time)
+        for node in played_nodes.values()
         if node.state.game == game and node.parent and node.event.type != "moved"
     ]
     actions += [record for record in timeline.help_records if nodes[record.head].state.game == game]
+    # Merged copies hold the same events in different orders, but with the same times.
+    is_merged = timeline.has_moved_head and timeline.state.config.seed
+    actions.sort(key=itemgetter(3, 0) if is_merged else itemgetter(0))
     attempts: dict[tuple[DecisionKey, str, int], Attempt] = {}
     assisted_decisions: set[DecisionKey] = set()
     last_rolled_turn = 0
-    for version, parent, event in sorted(actions, key=lambda action: action[0]):
+    for version, parent, event, _ in actions:
         previous_node = nodes[parent]
         state = previous_node.state
         if (choice := _get_choice(state, event)) and state.game == game:
@@ -57,18 +61,34 @@ def list_first_attempts(timeline: Timeline, game: int) -> list[Attempt]:
                 _find_roll(timeline, previous_node) if choice == "play" else previous_node
             )
             key = _get_attempt_key(state, event, version)
-            attempts.setdefault(
-                key, Attempt(choice, version, decision_node, previous_node, is_assisted)
-            )
-        if isinstance(event, (events.HintShown, events.RetryOffered)):
+            if decision_node.version in played_nodes:
+                attempts.setdefault(
+                    key, Attempt(choice, version, decision_node, previous_node, is_assisted)
+                )
+        if event.is_help:
             assisted_decisions.add(state.decision)
         elif isinstance(event, events.Rolled):
             last_rolled_turn = max(last_rolled_turn, nodes[version].state.turn_number)
     return list(attempts.values())
 
 
+def _collect_lines(timeline: Timeline, tips: list[int]) -> dict[int, Node]:
+    """Return the nodes that lead to any of `tips`, by version."""
+    nodes: dict[int, Node] = {}
+    for tip in tips:
+        for node in timeline.iterate_ancestors(tip):
+            if node.version in nodes:
+                break
+            nodes[node.version] = node
+    return nodes
+
+
 def _get_choice(state: MatchState, event: Event) -> Optional[Choice]:
     """Return the choice that `event` commits in `state`, or None if it commits none."""
+    if state.phase == "beavered":
+        return None
+    if state.is_beaver(event):
+        return "beaver"
     match event:
         case events.TurnEnded() | events.GameEnded(ending="borne_off"):
             return "play" if state.dice else None
@@ -85,7 +105,7 @@ def _get_choice(state: MatchState, event: Event) -> Optional[Choice]:
 
 def _get_attempt_key(state: MatchState, event: Event, version: int) -> tuple[DecisionKey, str, int]:
     """Return the decision key of `event`; resignation offers and answers are keyed by size."""
-    if state.config.dice == "imported":  # a set-up position may repeat a turn number
+    if state.config.is_recorded:  # a set-up position may repeat a turn number
         return state.decision, "imported", version
     if isinstance(event, events.ResignationOffered):
         return state.decision, "offer", event.size

@@ -1,26 +1,29 @@
 """The interface of a projection: tables that are derived from the log, one match at a time."""
 
 import abc
-from typing import TYPE_CHECKING, ClassVar, Iterable, Mapping, Sequence
-
-from pydantic import BaseModel
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, ClassVar, Iterable, Mapping, Sequence
 
 from gammon.events.log import EventLog
 
 
-class Row(BaseModel):
-    """A subclass defines a table: each field is a column."""
+@dataclass
+class Row:
+    """A subclass, also a dataclass, defines a table: each field is a column."""
 
     match: str
 
-    if not TYPE_CHECKING:  # pydantic's mypy plugin declares it
+    if not TYPE_CHECKING:
 
-        @classmethod
-        def construct(cls, **values):
-            """Create a row without validation or defaults; `values` must contain every field."""
-            row = cls.__new__(cls)
-            object.__setattr__(row, "__dict__", values)
-            return row
+        def __init_subclass__(cls):
+            dataclass(cls)
+            cls.__fields__ = [field.name for field in fields(cls)]
+
+    __fields__: ClassVar[Any]
+
+    @classmethod
+    def construct(cls, **values: Any) -> Any:
+        return cls(**values)
 
 
 class Projection(abc.ABC):

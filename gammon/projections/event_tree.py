@@ -7,12 +7,10 @@ from typing import Any, Generic, Iterable, Iterator, NamedTuple, Optional, Proto
 from gammon.errors import GammonError
 from gammon.events import match as events
 from gammon.events.base import CorruptStreamError, Event
-from gammon.events.log import StoredEvent, validate_timestamp
-from gammon.events.match import GameEvent
+from gammon.events.log import StoredEvent
 from gammon.events.match_config import MatchConfig
+from gammon.events.times import validate_timestamp
 from gammon.i18n import gettext
-
-GAME_EVENT_TYPES = {name for name, model in Event.types.items() if issubclass(model, GameEvent)}
 
 
 class TreeState(Protocol):
@@ -38,12 +36,15 @@ class TreeNode(Generic[State]):
     parent: int  # 0 for a root
     event: Event
     state: State
+    time: str
+    clock_reading: int = 0  # the tree's, when the event happened
 
 
 class HelpRecord(NamedTuple):
     version: int
     head: int  # the version of the head when the help was shown
     event: Event
+    time: str
 
 
 class EventTree(abc.ABC, Generic[State]):
@@ -56,9 +57,13 @@ class EventTree(abc.ABC, Generic[State]):
         self.head = 0
         self.nodes: dict[int, TreeNode[State]] = {}
         self.redo_stack: list[int] = []
-        self.notes: dict[int, str] = {}
+        self.undone_tips: list[int] = []  # the head before each undo
+        self.has_moved_head = False  # by an import or a correction
         self.description: Optional[events.MatchDescribed] = None
         self.is_removed = False
+        self.is_absorbed = False
+        self.absorbed_into: Optional[str] = None
+        self.clock_reading = 0  # milliseconds, in the head's clock period
         self.assisted_games: set[int] = set()
         self.help_records: list[HelpRecord] = []
         # The version of the first undo after the match finished and its seed was revealed.
@@ -80,22 +85,24 @@ class EventTree(abc.ABC, Generic[State]):
 
     @property
     def start_time(self) -> Optional[str]:
-        """The start timestamp of the match in UTC, or None if it is undated."""
+        """The start of the match, as a timestamp or as written, or None if it is undated."""
         return self.description.started if self.description else self._first_event_time
 
     def apply_events(self, stored_events: Iterable[StoredEvent]) -> None:
         nodes, evolve_state = self.nodes, self.evolve_state
         for version, timestamp, event in stored_events:
             try:
-                if event.type in GAME_EVENT_TYPES:
+                if event.is_game_event:
                     head = self.head
                     state = evolve_state(nodes[head].state, event)
-                    nodes[version] = TreeNode(version, head, event, state)
+                    nodes[version] = TreeNode(version, head, event, state, timestamp)
                     self.head = version
                     if self.redo_stack:
                         self.redo_stack.clear()
                     if self.seed_reveal_version:
                         self.assisted_games.add(state.game)
+                    if self.clock_reading:
+                        self._attach_clock_reading(nodes[version])
                 else:
                     self._apply_match_event(version, timestamp, event)
             except (LookupError, ValueError, GammonError) as error:
@@ -119,7 +126,7 @@ class EventTree(abc.ABC, Generic[State]):
         match event:
             case events.MatchStarted() if version == 1:
                 self._first_event_time = validate_timestamp(timestamp)
-                self._add_root(version, event, event.terms)
+                self._add_root(version, timestamp, event, event.terms)
             case _ if not self.nodes:
                 raise ValueError(f"the first event is {event.type}, expected match_started")
             case events.Undone():
@@ -127,37 +134,56 @@ class EventTree(abc.ABC, Generic[State]):
             case events.Redone():
                 self.redo_stack.pop()
                 self._move_head(version, event.to)
-            case events.HintShown() | events.RetryOffered():
-                self.help_records.append(HelpRecord(version, self.head, event))
+            case events.HeadMoved():
+                self.redo_stack.clear()
+                self.has_moved_head = True
+                self._move_head(version, event.to)
+            case _ if event.is_help:
+                self.help_records.append(HelpRecord(version, self.head, event, timestamp))
                 self.assisted_games.add(self.state.game)
-            case events.NoteWritten():
-                self.notes[event.at] = event.text
-            case events.MatchRemoved() | events.MatchRestored():
-                self.is_removed = isinstance(event, events.MatchRemoved)
+            case events.MatchRemoved():
+                self.is_removed = True
+                self.is_absorbed |= self._has_been_blanked(version)
+            case events.MatchRestored():
+                self.is_removed = False
+            case events.MatchAbsorbed():
+                self.is_absorbed, self.absorbed_into = True, event.into
             case events.MatchDescribed():
                 self.description = event
                 validate_timestamp(event.started or timestamp)
             case events.MatchCorrected():
-                self._add_root(version, event, event.config)
+                self._add_root(version, timestamp, event, event.config)
             case _:
                 raise ValueError(f"{event.type} is not valid at version {version}")
 
-    def _add_root(self, version: int, event: Event, config: MatchConfig) -> None:
-        self.nodes[version] = TreeNode(version, 0, event, self.create_root_state(config))
+    def _has_been_blanked(self, removal_version: int) -> bool:
+        """Format 2 absorbed a match by a new root, an empty game and a removal, in a row."""
+        return 1 < self.root == self.head - 1 == removal_version - 2
+
+    def _attach_clock_reading(self, node: TreeNode[State]) -> None:
+        """Record `clock_reading` for the new head `node`, in a tree that keeps clocks."""
+
+    def _add_root(self, version: int, timestamp: str, event: Event, config: MatchConfig) -> None:
+        self.nodes[version] = TreeNode(version, 0, event, self.create_root_state(config), timestamp)
         self.root = self.head = version
         self.redo_stack.clear()
         self.assisted_games.clear()
         self.help_records.clear()
+        self.undone_tips.clear()
         self.seed_reveal_version = None
 
     def _apply_undo(self, version: int, event: events.Undone) -> None:
         previous_head = self.nodes[self.head]
         self.redo_stack.append(previous_head.version)
         self._move_head(version, event.to)
+        if not self.state.config.seed:  # with real dice, an undo corrects what was typed
+            return
         if event.take_back:
             self.assisted_games.add(self.state.game)
-        if not self.state.config.seed:
+        elif self.head == previous_head.version:  # format 2 moved the head by this and a redo
+            self.has_moved_head = True
             return
+        self.undone_tips.append(previous_head.version)
         if previous_head.state.finished:
             self.seed_reveal_version = self.seed_reveal_version or version
         for node in self.iterate_ancestors(previous_head.version):
@@ -167,5 +193,5 @@ class EventTree(abc.ABC, Generic[State]):
                 self.assisted_games.add(node.state.game)
 
     def _move_head(self, version: int, target_version: int) -> None:
-        """Set `head` to `target_version` for the undo or redo at `version`."""
+        """Set `head` to `target_version` for the event at `version`."""
         self.head = self.nodes[target_version].version

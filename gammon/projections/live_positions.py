@@ -1,18 +1,20 @@
 """An index of the current positions of the matches in progress."""
 
+from dataclasses import dataclass
 from typing import Iterator
 
 from gammon.events.base import CorruptStreamError
+from gammon.events.codec import list_event_types
 from gammon.events.log import EventLog
 from gammon.projections.base import Projection, Row
-from gammon.projections.event_tree import GAME_EVENT_TYPES
 from gammon.projections.timeline import Timeline
 from gammon.rules.position import Position
 
 _LAST_HEAD_EVENT_SQL = f"""SELECT type FROM events WHERE stream = ?
-    AND type IN {(*sorted(GAME_EVENT_TYPES), "undone", "redone")} ORDER BY version DESC LIMIT 1"""
+    AND type IN {list_event_types(lambda model: model.moves_head)} ORDER BY version DESC LIMIT 1"""
 
 
+@dataclass
 class LivePositionRow(Row):
     position_key: str
 
@@ -32,8 +34,8 @@ class LivePositionProjection(Projection):
         except CorruptStreamError:
             return
         state = timeline.state
-        is_in_play = state.phase not in ("opening", "over") and state.config.dice != "imported"
-        if is_in_play and not timeline.is_removed:
+        is_in_play = state.phase not in ("opening", "over") and not state.config.is_recorded
+        if is_in_play and not (timeline.is_removed or timeline.is_absorbed):
             yield LivePositionRow(match=match_id, position_key=compute_position_key(state.position))
 
 

@@ -1,6 +1,6 @@
 """The move list of a game: one entry for each play and cube action."""
 
-from typing import Callable, Literal, NamedTuple, Optional
+from typing import Literal, NamedTuple, Optional
 
 from gammon.events import match as events
 from gammon.i18n import gettext, gettext_noop, ngettext
@@ -14,6 +14,7 @@ EntryKind = Literal[
     "unplayed",
     "double",
     "take",
+    "beaver",
     "refuse",
     "resign",
     "accept",
@@ -24,12 +25,14 @@ EntryKind = Literal[
 _KINDS_BY_EVENT_TYPE: dict[str, EntryKind] = {
     "doubled": "double",
     "double_taken": "take",
+    "beavered": "beaver",
     "double_refused": "refuse",
     "resignation_offered": "resign",
 }
 _ACTION_TEXTS = {
     "double": gettext_noop("doubles to {cube}"),
     "take": gettext_noop("takes"),
+    "beaver": gettext_noop("beavers"),
     "refuse": gettext_noop("refuses"),
     "resign": gettext_noop("offers to resign"),
     "accept": gettext_noop("accepts"),
@@ -46,14 +49,15 @@ class MoveListEntry(NamedTuple):
     after: MatchState  # for a play, the state before the turn ends
 
 
-def format_move_list_entry(
-    entry: MoveListEntry, convert_point: Optional[Callable[[int], int]] = None
-) -> str:
-    """Format `entry` as text. `convert_point` renumbers points 1-24 for display."""
+def format_move_list_entry(entry: MoveListEntry) -> str:
     state = entry.after
     if entry.kind in _ACTION_TEXTS:
         return gettext(_ACTION_TEXTS[entry.kind]).format(cube=2 * state.cube)
     if state.result:
+        if state.result.ending == "timeout":
+            return gettext("wins on time")
+        if not state.result.points:
+            return gettext("settles for no points")
         points = state.result.points
         return ngettext("wins {count:,} point", "wins {count:,} points", points).format(
             count=points
@@ -61,11 +65,7 @@ def format_move_list_entry(
     assert state.dice
     if entry.kind == "unplayed":
         return format_dice(state.dice)
-    play = (
-        gettext("illegal play")
-        if entry.kind == "illegal"
-        else format_play(state.steps, convert_point)
-    )
+    play = gettext("illegal play") if entry.kind == "illegal" else format_play(state.steps)
     return f"{format_dice(state.dice)}  {play}"
 
 
@@ -106,7 +106,10 @@ def build_move_list(
         elif event.type == "played_illegally":
             play_kind = "illegal"
         elif event.type in _KINDS_BY_EVENT_TYPE and isinstance(event, events.Action):
-            append_event_entry(_KINDS_BY_EVENT_TYPE[event.type], event.side)
+            is_beaver = previous_node.state.is_beaver(event)
+            append_event_entry(
+                "beaver" if is_beaver else _KINDS_BY_EVENT_TYPE[event.type], event.side
+            )
         elif roll_node and event.type in ("turn_ended", "game_ended", "position_set"):
             is_played = result.ending == "borne_off" if result else event.type == "turn_ended"
             append_roll_entry(roll_node, previous_node, play_kind if is_played else "unplayed")

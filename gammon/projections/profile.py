@@ -1,12 +1,22 @@
 """Players and settings, projected from the PLAYERS and SETTINGS streams."""
 
 import unicodedata
-from typing import Optional
+from typing import Any, Optional
+
+from pydantic import ValidationError
 
 from gammon.events.log import EventLog
 from gammon.events.match_config import MatchConfig
-from gammon.events.profile import PLAYERS, SETTINGS, PlayerNamed, PlayersMerged, PlayerUnmerged
-from gammon.events.settings import Settings, SettingsChanged
+from gammon.events.profile import (
+    PLAYERS,
+    SETTINGS,
+    PlayerNamed,
+    PlayersMerged,
+    PlayerUnmerged,
+    SettingChanged,
+    SettingsChanged,
+)
+from gammon.events.settings import Settings
 from gammon.i18n import gettext, gettext_noop
 
 COMPUTER = "computer"
@@ -40,7 +50,7 @@ class PlayerRegistry:
         return self._names | {COMPUTER: self.get_name(COMPUTER)}
 
     def load_new_events(self) -> "PlayerRegistry":
-        stored_events = self._log.read_stream(PLAYERS, self._version, skip_damaged=True)
+        stored_events = self._log.read_stream(PLAYERS, self._version, skips_corrupt_events=True)
         for self._version, _, event in stored_events:
             if isinstance(event, PlayerNamed):
                 self._apply_name(event.player, event.name)
@@ -88,11 +98,14 @@ class PlayerRegistry:
         return self._select_exact_match(candidates, name) if candidates else None
 
     def find_imported_player(self, name: str) -> Optional[str]:
-        """Return the id of the player with the current or former `name`; never COMPUTER."""
+        """Return the id of the player with the current or former `name`; never COMPUTER.
+
+        A merged player keeps its own id, so that undoing the merge also returns later imports.
+        """
         if candidates := self._list_current_players(name):
             return self._select_exact_match(candidates, name)
         former_player_ids = self._ids_by_folded_name.get(fold_name(name))
-        return self.resolve_id(former_player_ids[-1]) if former_player_ids else None
+        return former_player_ids[-1] if former_player_ids else None
 
     def list_equivalent_players(self, player: str) -> list[str]:
         """Return the ids of the other players with the same `fold_name` key as `player`."""
@@ -116,8 +129,15 @@ class PlayerRegistry:
 
 
 def load_settings(log: EventLog) -> Settings:
-    previous_version = max(log.get_stream_version(SETTINGS) - 1, 0)
-    for _, _, event in log.read_stream(SETTINGS, previous_version, skip_damaged=True):
-        if isinstance(event, SettingsChanged):
-            return event.settings
-    return Settings()
+    """Return the stored settings. An unknown name or an invalid value is ignored."""
+    values: dict[str, Any] = {}
+    for _, _, event in log.read_stream(SETTINGS, skips_corrupt_events=True):
+        if isinstance(event, SettingChanged):
+            values[event.name] = event.value
+        elif isinstance(event, SettingsChanged):
+            values = dict(event.settings)
+    try:
+        return Settings.parse_obj(values)
+    except ValidationError as error:
+        invalid_names = {field_error["loc"][0] for field_error in error.errors()}
+        return Settings(**{name: values[name] for name in values if name not in invalid_names})

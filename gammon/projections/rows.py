@@ -1,8 +1,7 @@
 """The rows of the tables of matches, games and dice. Users' SQL relies on the column names."""
 
+from dataclasses import dataclass, make_dataclass
 from typing import Any, Optional
-
-from pydantic import create_model
 
 from gammon.projections.base import Row
 from gammon.rules.board import ROLLS
@@ -14,6 +13,7 @@ ENTRY_COLUMNS = ["tries", "entered", "entry_chance", "entry_variance"]
 DICE_COLUMNS = [*ROLL_COLUMNS, *OPENING_COLUMNS, *ENTRY_COLUMNS, "longest_run"]
 
 
+@dataclass
 class MatchSummaryRow(Row):
     position: int
     touched: int  # the position of the event with which it was last played
@@ -35,8 +35,14 @@ class MatchSummaryRow(Row):
     event: Optional[str]
     round: Optional[str]
     place: Optional[str]
+    ending: Optional[str]  # of the last game, if it is over
+    transcribed: bool
+    practice: bool
+    setup_key: Optional[str]  # equal for all practice from one position
+    setup_side: Optional[int]  # on turn there
 
 
+@dataclass
 class GameRow(Row):
     """One finished game, from the perspective of `side`."""
 
@@ -61,17 +67,24 @@ class GameRow(Row):
     match_assisted: bool
     is_dated: bool  # `ended` comes from an imported file, not from this computer's clock
     sort_time: str  # `ended`, or when an undated game was imported
+    practice: bool
+    time_ms: int  # on the clock
+    timed_count: int  # the decisions that `time_ms` covers
 
 
+@dataclass
 class _DiceOwnerRow(Row):
     player: str
     source: str
     side: int
+    variant: str
 
 
-_DICE_FIELDS: dict[str, Any] = {column: (int, ...) for column in DICE_COLUMNS}
-DiceRow: Any = create_model("DiceRow", __base__=_DiceOwnerRow, **_DICE_FIELDS)
+DiceRow: Any = make_dataclass(
+    "DiceRow", [(column, int) for column in DICE_COLUMNS], bases=(_DiceOwnerRow,)
+)
 
 
+@dataclass
 class CorruptMatchRow(Row):
     """A match that has no other rows, because one of its events is invalid."""

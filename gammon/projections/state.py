@@ -3,16 +3,17 @@
 from typing import Any, Callable, Literal, NamedTuple, Optional
 
 from gammon.events import match as events
+from gammon.events.base import Event
 from gammon.events.match import GameEnded, GameEvent, ResignationOffered
 from gammon.events.match_config import MatchConfig, PlayerConfig
 from gammon.rules.board import Board, Dice, orient_board, swap_sides
 from gammon.rules.players import BLACK, WHITE
-from gammon.rules.position import Owner, Position, ScoringContext
-from gammon.rules.scoring import Score, add_points, is_match_over
+from gammon.rules.position import MAX_CUBE_VALUE, Owner, Position, ScoringContext
+from gammon.rules.scoring import Score, add_points
 from gammon.rules.turn import Steps, Turn, begin_turn
 from gammon.rules.variants import VARIANTS, Variant
 
-Phase = Literal["opening", "rolling", "moving", "doubled", "resigning", "over"]
+Phase = Literal["opening", "rolling", "moving", "doubled", "beavered", "resigning", "over"]
 DecisionKey = tuple[int, int, int, bool]  # game, turn, side, and whether the dice are rolled
 
 
@@ -32,6 +33,7 @@ class MatchState(NamedTuple):
     cube: int = 1
     cube_owner: Optional[int] = None
     doubled: bool = False
+    beaver_side: Optional[int] = None  # the side whose beaver awaits an answer
     resignation: Optional[ResignationOffered] = None
     result: Optional[GameEnded] = None
     # The following fields change most often, and are last for `_replace_last_fields`.
@@ -55,6 +57,8 @@ class MatchState(NamedTuple):
             return "resigning"
         if self.doubled:
             return "doubled"
+        if self.beaver_side is not None:
+            return "beavered"
         if self.dice:
             return "moving"
         return "rolling" if self.started else "opening"
@@ -64,6 +68,8 @@ class MatchState(NamedTuple):
         """The side that makes the next decision."""
         if self.resignation:
             return 1 - self.resignation.side
+        if self.beaver_side is not None:
+            return 1 - self.beaver_side
         return 1 - self.side if self.doubled else self.side
 
     @property
@@ -71,12 +77,19 @@ class MatchState(NamedTuple):
         return self.game, self.turn_number, self.actor, self.dice is not None
 
     @property
+    def clock_period(self) -> Optional[tuple[int, int, int]]:
+        """A key that changes whenever the clock is passed; None while no clock runs."""
+        if self.result or not self.started:
+            return None
+        return self.game, self.turn_number, self.actor
+
+    @property
     def actor_config(self) -> PlayerConfig:
         return self.config.seats[self.actor]
 
     @property
     def finished(self) -> bool:
-        return self.result is not None and is_match_over(self.config.length, self.score)
+        return self.result is not None and self.config.is_final_score(self.score)
 
     @property
     def from_setup(self) -> bool:
@@ -103,12 +116,20 @@ class MatchState(NamedTuple):
             (self.score[self.side], self.score[1 - self.side]),
             self.crawford,
             config.jacoby and not config.length,
+            bool(config.allows_beavers) and not config.length,
+            config.cube_limit or MAX_CUBE_VALUE,
         )
 
     @property
     def position(self) -> Position:
         """The position at the start of the turn: the engine's only input."""
         return Position(self.variant, self.board, self.dice, self.scoring_context)
+
+    def is_beaver(self, event: Event) -> bool:
+        """Whether `event` is a beaver in this state, also as formats 1 and 2 stored one."""
+        if isinstance(event, events.DoubleTaken):
+            return event.cube > 2 * self.cube
+        return event.type == "beavered"
 
 
 def create_initial_state(config: MatchConfig) -> MatchState:
@@ -155,6 +176,7 @@ def _set_position(state: MatchState, event: events.PositionSet) -> MatchState:
         cube=event.cube,
         cube_owner=event.cube_owner,
         doubled=False,
+        beaver_side=None,
     )
 
 
@@ -167,7 +189,7 @@ def _start_game(state: MatchState, event: events.GameStarted) -> MatchState:
         started=config.first_move == "white",
     )
     if not (state.from_setup and (setup := config.setup)):
-        return state
+        return state if event.first_side is None else _set_side_on_turn(state, event.first_side)
     state = state._replace(
         board=setup.checkers.board,
         side=setup.side,
@@ -184,8 +206,17 @@ def _apply_opening_throw(state: MatchState, event: events.OpeningThrown) -> Matc
     return state if white == black else _set_side_on_turn(state, WHITE if white > black else BLACK)
 
 
+def _take_cube(state: MatchState, cube: int, beaver_side: Optional[int] = None) -> MatchState:
+    return state._replace(
+        doubled=False, beaver_side=beaver_side, cube=cube, cube_owner=1 - state.side
+    )
+
+
 def _end_game(state: MatchState, event: GameEnded) -> MatchState:
-    return state._replace(result=event, score=add_points(state.score, event.winner, event.points))
+    score = add_points(state.score, event.winner, event.points)
+    return state._replace(
+        result=event, score=score, doubled=False, beaver_side=None, resignation=None
+    )
 
 
 def _set_side_on_turn(state: MatchState, side: int) -> MatchState:
@@ -202,7 +233,7 @@ def _set_dice(state: MatchState, dice: Dice) -> MatchState:
 
 def _replace_last_fields(state: MatchState, values: tuple[object, ...]) -> MatchState:
     """Return `state` with its last fields set to `values`; faster than `_replace`."""
-    return tuple.__new__(MatchState, state[: -len(values)] + values)
+    return MatchState._make(state[: -len(values)] + values)
 
 
 # A dictionary, because isinstance is slow on pydantic models and a log has millions of events.
@@ -215,10 +246,9 @@ _HANDLERS: dict[str, Callable[[MatchState, Any], MatchState]] = {
     "game_started": _start_game,
     "opening_thrown": _apply_opening_throw,
     "doubled": lambda state, event: _set_side_on_turn(state, event.side)._replace(doubled=True),
-    "double_taken": lambda state, event: state._replace(
-        doubled=False, cube=event.cube, cube_owner=event.side
-    ),
-    "double_refused": lambda state, event: state._replace(doubled=False),
+    "beavered": lambda state, event: _take_cube(state, event.cube, beaver_side=event.side),
+    "double_taken": lambda state, event: _take_cube(state, event.cube),
+    "double_refused": lambda state, event: state._replace(doubled=False, beaver_side=None),
     "resignation_offered": lambda state, event: state._replace(resignation=event),
     "resignation_answered": lambda state, event: state._replace(resignation=None),
     "game_ended": _end_game,

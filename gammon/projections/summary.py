@@ -1,17 +1,17 @@
 """Summarises a match for History, Results and Dice, from a few event types and with no board."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from operator import itemgetter
 from typing import Any, Iterable, Iterator, NamedTuple, Optional, Sequence
 
 from gammon.events.base import CorruptStreamError
-from gammon.events.codec import MATCH_EVENT_TYPES
-from gammon.events.log import EventLog, StoredEvent, validate_timestamp
+from gammon.events.codec import list_event_types
+from gammon.events.log import EventLog, StoredEvent
 from gammon.events.match import GameEnded, MatchDescribed, Rolled
 from gammon.events.match_config import MatchConfig
+from gammon.events.times import validate_timestamp
 from gammon.projections.base import Projection, Row
-from gammon.projections.event_tree import GAME_EVENT_TYPES, EventTree, TreeNode
+from gammon.projections.clock import TimedDecision, iterate_timed_decisions
+from gammon.projections.event_tree import EventTree, TreeNode
 from gammon.projections.rows import (
     DICE_COLUMNS,
     ENTRY_COLUMNS,
@@ -20,18 +20,16 @@ from gammon.projections.rows import (
     GameRow,
     MatchSummaryRow,
 )
+from gammon.projections.setups import compute_setup_key
+from gammon.projections.timeline import Timeline
 from gammon.rules.board import ROLLS
 from gammon.rules.players import BLACK, WHITE
-from gammon.rules.scoring import Score, add_points, is_match_over
+from gammon.rules.scoring import Score, add_points
 
-SUMMARY_EVENT_TYPES = [
-    *(name for name in MATCH_EVENT_TYPES if name not in GAME_EVENT_TYPES | {"note_written"}),
-    *("game_started", "rolled", "game_ended"),
-]
+SUMMARY_EVENT_TYPES = list_event_types(lambda model: model.is_summarised)
 _POSITION_SQL = "SELECT position FROM events WHERE stream = ? AND version = ?"
-_LAST_PLAYED_SQL = """SELECT position FROM events WHERE stream = ?
-    AND type NOT IN ('note_written', 'match_removed', 'match_restored', 'match_described')
-    ORDER BY version DESC LIMIT 1"""
+_LAST_PLAYED_SQL = f"""SELECT position FROM events WHERE stream = ?
+    AND type IN {list_event_types(lambda model: model.is_play)} ORDER BY version DESC LIMIT 1"""
 _NO_DESCRIPTION = MatchDescribed()
 _ROLL_INDEXES = {dice: index for index, roll in enumerate(ROLLS) for dice in (roll, roll[::-1])}
 _ENTRY_INDEX = DICE_COLUMNS.index(ENTRY_COLUMNS[0])
@@ -45,7 +43,7 @@ class ScoreState(NamedTuple):
 
     @property
     def finished(self) -> bool:
-        return self.result is not None and is_match_over(self.config.length, self.score)
+        return self.result is not None and self.config.is_final_score(self.score)
 
 
 class ScoreTree(EventTree[ScoreState]):
@@ -79,7 +77,7 @@ class ScoreTree(EventTree[ScoreState]):
 
 class SummaryProjection(Projection):
     name = "records"
-    version = 2
+    version = 3
     reads_only_events = True
     row_models = {
         "matches": MatchSummaryRow,
@@ -88,28 +86,26 @@ class SummaryProjection(Projection):
         "damaged": CorruptMatchRow,
     }
     indexes = {
-        "matches": [("touched",)],
-        "games": [("match", "tip", "side"), ("position",)],
+        "matches": [("touched",), ("setup_key",)],
+        "games": [("match", "tip", "side"), ("position",), ("player", "opponent")],
         "dice": [("player", "source")],
     }
 
     def build_rows(self, log: EventLog, match_id: str) -> Iterable[Row]:
         try:
-            stored_events = list(log.read_stream(match_id, event_types=SUMMARY_EVENT_TYPES))
-            return list(_summarise_match(log, ScoreTree(match_id, stored_events), stored_events))
+            tree = ScoreTree(match_id, log.read_stream(match_id, event_types=SUMMARY_EVENT_TYPES))
+            return [] if tree.is_absorbed else list(_summarise_match(log, tree))
         except (CorruptStreamError, LookupError, ValueError):  # other matches are unaffected
             return [CorruptMatchRow(match=match_id)]
 
 
-def _summarise_match(
-    log: EventLog, tree: ScoreTree, stored_events: Sequence[StoredEvent]
-) -> Iterator[Row]:
+def _summarise_match(log: EventLog, tree: ScoreTree) -> Iterator[Row]:
     config, description = tree.state.config, tree.description or _NO_DESCRIPTION
     line = list(tree.iterate_ancestors())[::-1]
     rolls: list[Any] = [node.event for node in line if node.event.type == "rolled"]
     other_nodes = [node for node in line if node.event.type != "rolled"]
     white, black = config.seats
-    yield MatchSummaryRow.construct(
+    yield MatchSummaryRow(
         match=tree.id,
         position=log.query_rows(_POSITION_SQL, [tree.id, 1])[0][0],
         touched=log.query_rows(_LAST_PLAYED_SQL, [tree.id])[0][0],
@@ -131,34 +127,48 @@ def _summarise_match(
         event=description.event,
         round=description.round,
         place=description.place,
+        ending=tree.state.result.ending if tree.state.result else None,
+        transcribed=bool(config.is_transcribed),
+        practice=config.is_practice,
+        setup_key=compute_setup_key(config, other_nodes[1].event) if config.is_practice else None,
+        setup_side=config.setup.side if config.setup else None,
+    )
+    # Only the full states show when the clock was passed.
+    timed_decisions = (
+        list(iterate_timed_decisions(Timeline.load_match(log, tree.id))) if config.clock else []
     )
     for node in other_nodes:
         if node.event.type == "game_ended":
-            index = bisect_left(stored_events, node.version, key=itemgetter(0))
-            yield from _build_game_rows(log, tree, node, stored_events[index].time)
+            yield from _build_game_rows(log, tree, node, timed_decisions)
+    if config.is_practice:
+        return
     if config.dice == "app" and len(line) < len(tree.nodes):
         rolls = _list_distinct_rolls(tree)
     for side, counts in count_dice(rolls).items():
-        yield DiceRow.construct(
-            match=tree.id,
-            player=config.seats[side].player,
-            source=config.dice,
-            side=side,
-            **dict(zip(DICE_COLUMNS, counts)),
+        yield DiceRow(
+            tree.id, config.seats[side].player, config.dice, side, config.variant, *counts
         )
 
 
 def _build_game_rows(
-    log: EventLog, tree: ScoreTree, end_node: TreeNode[ScoreState], event_time: str
+    log: EventLog,
+    tree: ScoreTree,
+    end_node: TreeNode[ScoreState],
+    timed_decisions: Sequence[TimedDecision],
 ) -> Iterator[GameRow]:
     config, game, _, result = end_node.state
     assert result
-    ended = tree.start_time if tree.description else validate_timestamp(event_time)
+    ended = tree.start_time if tree.description else validate_timestamp(end_node.time)
     [(position,)] = log.query_rows(_POSITION_SQL, [tree.id, end_node.version])
     for side in (WHITE, BLACK):
         player, opponent = config.seats[side], config.seats[1 - side]
         points = result.points if side == result.winner else -result.points
-        yield GameRow.construct(
+        times = [
+            entry.milliseconds
+            for entry in timed_decisions
+            if (entry.game, entry.side) == (game, side)
+        ]
+        yield GameRow(
             match=tree.id,
             game=game,
             side=side,
@@ -170,7 +180,7 @@ def _build_game_rows(
             player=player.player,
             opponent=opponent.player,
             level=opponent.level or player.level,
-            won=side == result.winner,
+            won=points > 0,
             ending=result.ending,
             size=result.size,
             points=points,
@@ -181,8 +191,11 @@ def _build_game_rows(
             and end_node.state.finished
             and end_node.version == tree.head,
             match_assisted=bool(tree.assisted_games),
-            is_dated=ended is not None and (config.dice == "imported" or bool(tree.description)),
-            sort_time=ended or event_time,
+            is_dated=ended is not None and (config.is_recorded or bool(tree.description)),
+            sort_time=ended or end_node.time,
+            practice=config.is_practice,
+            time_ms=sum(times),
+            timed_count=len(times),
         )
 
 

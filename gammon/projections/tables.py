@@ -1,13 +1,22 @@
 """The registry of projections, and the checkpoints that keep their tables up to date."""
 
+import dataclasses
 import functools
 import operator
 import time
 import zlib
 from collections import Counter
-from typing import Any, Callable, Iterable, Iterator, Optional, Sequence, TypeVar
-
-from pydantic import BaseModel
+from typing import (
+    Any,
+    Callable,
+    Iterable,
+    Iterator,
+    Optional,
+    Sequence,
+    TypeVar,
+    get_args,
+    get_type_hints,
+)
 
 from gammon.events.log import EventLog
 from gammon.projections.base import Projection, Row
@@ -22,7 +31,8 @@ MAX_BATCH_SECONDS = 0.035  # time limit for building rows; bounds the write lock
 _projections: dict[str, Projection] = {}
 
 
-class _CheckpointRow(BaseModel):
+@dataclasses.dataclass
+class _CheckpointRow:
     name: str
     version: str
     position: int  # the log position of the last projected event
@@ -42,14 +52,14 @@ SUMMARIES = register_projection(SummaryProjection())
 LIVE_POSITIONS = register_projection(LivePositionProjection())
 
 
-def list_match_ids(log: EventLog, after: int = 0) -> list[str]:
-    """Return the matches that have events past the position `after`, oldest first."""
-    return list(log.find_changed_matches(after))
+def list_match_ids(log: EventLog, after_position: int = 0) -> list[str]:
+    """Return the matches that have events past `after_position`, oldest first."""
+    return list(log.find_changed_matches(after_position))
 
 
-def update_projections(log: EventLog, progress: Optional[ProgressCallback] = None) -> None:
+def update_projections(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
     for projection in list_projections():
-        update_projection(log, projection, progress)
+        update_projection(log, projection, report_progress)
 
 
 def update_summaries(log: EventLog) -> None:
@@ -57,7 +67,7 @@ def update_summaries(log: EventLog) -> None:
 
 
 def update_projection(
-    log: EventLog, projection: Projection, progress: Optional[ProgressCallback] = None
+    log: EventLog, projection: Projection, report_progress: Optional[ProgressCallback] = None
 ) -> None:
     """Replace the rows of each match that has new events. Creates the tables if necessary."""
     while (checkpoint := read_checkpoint(log, projection)) != log.get_last_position():
@@ -65,22 +75,22 @@ def update_projection(
             with log.begin_transaction():
                 if read_checkpoint(log, projection) is None:
                     _reset_tables(log, projection)
-        elif _project_new_events(log, projection, checkpoint, progress):
+        elif _project_new_events(log, projection, checkpoint, report_progress):
             return
 
 
-def rebuild_projections(log: EventLog, progress: Optional[ProgressCallback] = None) -> None:
+def rebuild_projections(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
     for projection in list_projections():
-        rebuild_projection(log, projection, progress)
+        rebuild_projection(log, projection, report_progress)
 
 
 def rebuild_projection(
-    log: EventLog, projection: Projection, progress: Optional[ProgressCallback] = None
+    log: EventLog, projection: Projection, report_progress: Optional[ProgressCallback] = None
 ) -> None:
     """Reset and repopulate the tables of `projection`; the next update resumes if aborted."""
     with log.begin_transaction():
         _reset_tables(log, projection)
-    update_projection(log, projection, progress)
+    update_projection(log, projection, report_progress)
 
 
 def discard_projection(log: EventLog, projection: Projection) -> None:
@@ -131,12 +141,22 @@ def find_incorrect_rows(
                 yield match_id, table
 
 
-def create_table(log: EventLog, name: str, model: type[BaseModel], **options: Any) -> None:
+def create_table(log: EventLog, name: str, model: type, **options: Any) -> None:
     """Create table `name` from `model`, unless it exists. `options` are passed to sqlite-utils."""
-    columns = {column: field.type_ for column, field in model.__fields__.items()}
     if name not in _list_table_names(log):
+        # The first argument of Optional is the column's type.
+        types = get_type_hints(model)
+        columns = {
+            column: (*get_args(types[column]), types[column])[0] for column in list_columns(model)
+        }
         with log.begin_transaction():
             log.db.create_table(name, columns, if_not_exists=True, **options)
+
+
+def list_columns(model: type) -> tuple[str, ...]:
+    if not dataclasses.is_dataclass(model):
+        return tuple(model.__fields__)  # type: ignore[attr-defined]
+    return tuple(field.name for field in dataclasses.fields(model))
 
 
 def _list_table_names(log: EventLog) -> set[str]:
@@ -145,7 +165,7 @@ def _list_table_names(log: EventLog) -> set[str]:
 
 @functools.lru_cache(maxsize=None)
 def _compute_schema_id(projection: Projection) -> str:
-    columns = {table: list(model.__fields__) for table, model in projection.row_models.items()}
+    columns = {table: list_columns(model) for table, model in projection.row_models.items()}
     return f"{projection.version}-{zlib.crc32(repr((columns, projection.indexes)).encode()):08x}"
 
 
@@ -163,7 +183,10 @@ def _reset_tables(log: EventLog, projection: Projection) -> None:
 
 
 def _project_new_events(
-    log: EventLog, projection: Projection, checkpoint: int, progress: Optional[ProgressCallback]
+    log: EventLog,
+    projection: Projection,
+    checkpoint: int,
+    report_progress: Optional[ProgressCallback],
 ) -> bool:
     """Commit in short batches. Return False if another connection moved the checkpoint."""
     with log.begin_transaction(is_write=False):
@@ -182,8 +205,8 @@ def _project_new_events(
             while index < len(match_ids) and (
                 index == completed_count or time.monotonic() < deadline
             ):
-                if progress:
-                    progress(index, len(match_ids))
+                if report_progress:
+                    report_progress(index, len(match_ids))
                 rows += projection.build_rows(log, match_ids[index])
                 index += 1
         return rows, index
@@ -207,7 +230,7 @@ def _replace_rows(
     rows = list(rows)
     for table, model in projection.row_models.items():
         log.connection.executemany(f"DELETE FROM [{table}] WHERE match = ?", zip(match_ids))
-        placeholders = ", ".join("?" * len(model.__fields__))
+        placeholders = ", ".join("?" * len(list_columns(model)))
         # Not insert_all, whose inspection of every value would take a third of a rebuild's time.
         log.connection.executemany(
             f"INSERT INTO [{table}] ({_format_columns(model)}) VALUES ({placeholders})",
@@ -216,14 +239,14 @@ def _replace_rows(
 
 
 def _format_columns(model: type[Row]) -> str:
-    return ", ".join(f"[{column}]" for column in model.__fields__)
+    return ", ".join(f"[{column}]" for column in list_columns(model))
 
 
 def _list_row_values(rows: Iterable[Row], model: type[Row]) -> list[tuple[Any, ...]]:
     """Return the values of those `rows` that are instances of `model`, in its fields' order."""
-    get_values = operator.itemgetter(*model.__fields__)
-    values = [get_values(row.__dict__) for row in rows if type(row) is model]
-    return values if len(model.__fields__) > 1 else list(zip(values))
+    get_values = operator.attrgetter(*list_columns(model))
+    values = [get_values(row) for row in rows if type(row) is model]
+    return values if len(list_columns(model)) > 1 else list(zip(values))
 
 
 def _write_checkpoint(log: EventLog, projection: Projection, position: int) -> None:

@@ -44,6 +44,8 @@ _MESSAGES = {
     ViolationKind.NOT_CUBE_OWNER: gettext_noop("Only the owner of the cube may redouble."),
     ViolationKind.DEAD_CUBE: gettext_noop("A win at this cube already gives you the match."),
     ViolationKind.CUBE_LIMIT: gettext_noop("The cube stops at {value}."),
+    ViolationKind.BEAVERS_DISABLED: gettext_noop("This game is played without beavers."),
+    ViolationKind.NO_DOUBLE_PENDING: gettext_noop("Nobody has doubled."),
     ViolationKind.DOUBLE_AFTER_ROLL: gettext_noop("A double is offered before rolling."),
     ViolationKind.DOUBLE_BEFORE_FIRST_PLAY: gettext_noop("Nobody doubles before the first play."),
     ViolationKind.OPENING_THROW_PENDING: gettext_noop("Throw the dice to see who starts."),

@@ -25,6 +25,13 @@ class ScoringContext(NamedTuple):
     score: tuple[int, int] = (0, 0)
     crawford: bool = False
     jacoby: bool = False
+    allows_beavers: bool = False
+    cube_limit: int = MAX_CUBE_VALUE
+
+    @property
+    def can_beaver(self) -> bool:
+        """Whether a double from this context may be answered with a beaver."""
+        return self.allows_beavers and not self.length and 4 * self.cube <= self.cube_limit
 
     def swap_sides(self) -> "ScoringContext":
         owner = _SWAPPED_OWNERS.get(self.owner, self.owner)
@@ -44,8 +51,8 @@ class ScoringContext(NamedTuple):
             return RuleViolation(ViolationKind.NOT_CUBE_OWNER)
         if self.length and self.score[0] + self.cube >= self.length:
             return RuleViolation(ViolationKind.DEAD_CUBE)
-        if self.cube >= MAX_CUBE_VALUE:
-            return RuleViolation(ViolationKind.CUBE_LIMIT, MAX_CUBE_VALUE)
+        if 2 * self.cube > self.cube_limit:
+            return RuleViolation(ViolationKind.CUBE_LIMIT, self.cube_limit)
         return None
 
     def compute_points(self, win_size: int) -> int:

@@ -2,7 +2,7 @@
 
 import functools
 from itertools import accumulate
-from typing import Callable, Iterable, Iterator, NamedTuple, Optional, cast
+from typing import Iterable, Iterator, NamedTuple, Optional
 
 from gammon.rules import movement
 from gammon.rules.board import Board, Dice, has_won
@@ -35,8 +35,8 @@ class Turn(NamedTuple):
         rule_set, previous_board, dice, head_minimum = self
         board = bytearray(previous_board)
         hit = movement.move_checker(rule_set, board, source, source - die if source > die else OFF)
-        fields = rule_set, bytes(board), _remove_die(dice, die), head_minimum
-        return _create_step(source, die, hit), _create_turn(fields)
+        next_turn = Turn(rule_set, bytes(board), _remove_die(dice, die), head_minimum)
+        return _create_step(source, die, hit), next_turn
 
     def apply_steps(self, steps: Iterable[Step]) -> "Turn":
         turn = self
@@ -47,9 +47,7 @@ class Turn(NamedTuple):
 
 StepResults = dict[Step, Turn]
 
-# Faster than the constructors: verifying a log applies millions of steps.
-_create_step = functools.cache(Step)
-_create_turn = cast(Callable[[tuple[object, ...]], Turn], functools.partial(tuple.__new__, Turn))
+_create_step = functools.cache(Step)  # verifying a log applies millions of steps
 
 
 @functools.cache
@@ -62,7 +60,7 @@ def begin_turn(rule_set: RuleSet, board: Board, dice: Dice) -> Turn:
     high_die, low_die = dice if dice[0] > dice[1] else dice[::-1]
     remaining_dice = (high_die,) * 4 if high_die == low_die else (high_die, low_die)
     head_minimum = movement.get_head_minimum(rule_set, board, high_die, low_die)
-    return _create_turn((rule_set, board, remaining_dice, head_minimum))
+    return Turn(rule_set, board, remaining_dice, head_minimum)
 
 
 def generate_possible_steps(turn: Turn, max_source: int = BAR) -> Iterator[tuple[Step, Turn]]:
@@ -147,12 +145,37 @@ def find_forced_play(turn: Turn) -> Optional[Steps]:
 
 def find_steps(turn: Turn, target_board: Board, whole: bool = True) -> Optional[Steps]:
     """Return legal steps to `target_board` that, if `whole`, complete the turn; else None."""
+    if steps := _find_descending_steps(turn, target_board):
+        return steps
     for steps, final_turn in _generate_paths(turn, target_board):
         # Steps that use every die need no further check.
         if not final_turn.dice or (
             _are_steps_legal(turn, steps) and (not whole or is_complete(final_turn))
         ):
             return steps
+    return None
+
+
+def _find_descending_steps(turn: Turn, target_board: Board) -> Optional[Steps]:
+    """The usual case of `find_steps`: every die is used, and the rearmost checker moves first."""
+    rule_set, initial_board, dice, _ = turn
+    if rule_set.has_head_rule or rule_set.has_prime_rule:
+        return None
+    initial_mask = movement.get_occupied_mask(initial_board)
+    closed_mask = movement.get_closed_mask(rule_set, initial_board)
+    for ordered_dice in (dice, dice[::-1]):
+        board, occupied_mask, source, steps = bytearray(initial_board), initial_mask, BAR, []
+        for die in ordered_dice:
+            while source and board[source] <= target_board[source]:
+                source -= 1
+            if not movement.get_movable_mask(occupied_mask, closed_mask, die, True) >> source & 1:
+                break
+            hit = movement.move_checker(rule_set, board, source, max(source - die, OFF))
+            occupied_mask = movement.update_occupied_mask(occupied_mask, board[source], source, die)
+            steps.append(_create_step(source, die, hit))
+        else:
+            if board == target_board:
+                return tuple(steps)
     return None
 
 

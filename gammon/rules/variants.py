@@ -18,22 +18,36 @@ from gammon.rules.movement import (
     has_contact,
 )
 
-VariantName = Literal["backgammon", "narde", "nackgammon"]
+VariantName = Literal["backgammon", "narde", "nackgammon", "tavla"]
 
 
 @dataclass(frozen=True, eq=False)
 class Variant:
     name: VariantName
-    title: str  # untranslated, like `win_names`
+    title: str  # untranslated, like `description` and `win_names`
+    description: str
     weights_name: str
     rule_set: RuleSet
     start: Board
     win_names: tuple[str, ...]  # by size, from 1
     plays_opening_throw: bool  # if False, the first player rolls again
+    winner_starts_next_game: bool
+    allows_cube: bool
     has_cube_by_default: bool
+    has_sport_rules: bool  # an option: the opening throw is played, and the cube is on
     can_be_mirrored: bool
     has_exchange_formats: bool  # .mat, XGID and GNUBG ID
     gammon_rate: float  # fraction of wins that count double, in cubeless self-play
+
+    @property
+    def family(self) -> "Variant":
+        """The variant whose checkers move alike, and whose lessons and terms therefore apply."""
+        return VARIANTS[self.weights_name]
+
+    @property
+    def min_closing_count(self) -> int:
+        """The number of checkers that close a point."""
+        return 2 if self.rule_set.allows_hits else 1
 
     @property
     def has_bar(self) -> bool:
@@ -74,6 +88,7 @@ _NACKGAMMON_SETUP = {24: 2, 23: 2, 13: 4, 8: 3, 6: 4}
 BACKGAMMON = Variant(
     name="backgammon",
     title=gettext_noop("Backgammon"),
+    description=gettext_noop("A race in opposite directions, in which a lone checker can be hit."),
     weights_name="backgammon",
     rule_set=RuleSet(
         opposite_directions=True,
@@ -85,7 +100,10 @@ BACKGAMMON = Variant(
     start=create_board(_SETUP, _SETUP),
     win_names=(gettext_noop("single game"), gettext_noop("gammon"), gettext_noop("backgammon")),
     plays_opening_throw=True,
+    winner_starts_next_game=False,
+    allows_cube=True,
     has_cube_by_default=True,
+    has_sport_rules=False,
     can_be_mirrored=True,
     has_exchange_formats=True,
     gammon_rate=0.26,
@@ -93,6 +111,7 @@ BACKGAMMON = Variant(
 NARDE = Variant(
     name="narde",
     title=gettext_noop("Long narde"),
+    description=gettext_noop("Russian long narde, also sold as Narde (Feuga). Nothing is hit."),
     weights_name="narde",
     rule_set=RuleSet(
         opposite_directions=False,
@@ -104,7 +123,10 @@ NARDE = Variant(
     start=create_board({HEAD: CHECKER_COUNT}, {HEAD: CHECKER_COUNT}),
     win_names=(gettext_noop("oin"), gettext_noop("mars")),
     plays_opening_throw=False,
+    winner_starts_next_game=False,
+    allows_cube=True,
     has_cube_by_default=False,
+    has_sport_rules=True,
     can_be_mirrored=False,
     has_exchange_formats=False,
     gammon_rate=0.22,
@@ -113,8 +135,23 @@ NACKGAMMON = replace(
     BACKGAMMON,
     name="nackgammon",
     title=gettext_noop("Nackgammon"),
+    description=gettext_noop("Backgammon from a start with four back checkers."),
     start=create_board(_NACKGAMMON_SETUP, _NACKGAMMON_SETUP),
 )
+TAVLA = replace(
+    BACKGAMMON,
+    name="tavla",
+    title=gettext_noop("Tavla"),
+    description=gettext_noop(
+        "Backgammon with no cube and no triple win, also called portes and short narde."
+    ),
+    rule_set=BACKGAMMON.rule_set._replace(max_win_multiplier=2),
+    win_names=BACKGAMMON.win_names[:2],
+    plays_opening_throw=False,
+    winner_starts_next_game=True,
+    allows_cube=False,
+    has_cube_by_default=False,
+)
 VARIANTS: dict[str, Variant] = {
-    variant.name: variant for variant in (BACKGAMMON, NARDE, NACKGAMMON)
+    variant.name: variant for variant in (BACKGAMMON, NARDE, NACKGAMMON, TAVLA)
 }

@@ -31,6 +31,8 @@ class ViolationKind(enum.Enum):
     NOT_CUBE_OWNER = enum.auto()
     DEAD_CUBE = enum.auto()
     CUBE_LIMIT = enum.auto()  # value: the highest cube value
+    BEAVERS_DISABLED = enum.auto()
+    NO_DOUBLE_PENDING = enum.auto()
     DOUBLE_AFTER_ROLL = enum.auto()
     DOUBLE_BEFORE_FIRST_PLAY = enum.auto()
     OPENING_THROW_PENDING = enum.auto()

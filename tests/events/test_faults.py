@@ -12,11 +12,11 @@ import pytest
 from freezegun import freeze_time
 
 from gammon.application import maintenance
+from gammon.application.exporter import export_match
 from gammon.application.maintenance import find_integrity_errors
 from gammon.errors import GammonError
 from gammon.events.log import EventLog
 from gammon.events.storage import FORMAT_VERSION
-from gammon.formats.exporter import export_match
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.commands import Roll
 from gammon.projections.history import find_latest_match, list_corrupt_matches, list_matches

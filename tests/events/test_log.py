@@ -98,7 +98,7 @@ def test_event_fields_are_validated_strictly(invalid_fields):
 def test_event_timestamps_are_utc(log):
     with freeze_time("2022-06-30 23:30:00"):
         log.append_events("x", 0, [HintShown()])
-    assert next(log.read_stream("x")).time == "2022-06-30T23:30:00Z"
+    assert next(log.read_stream("x")).time == "2022-06-30T23:30:00.000Z"
 
 
 def test_version_conflict_reloads_aggregate(log, path):

@@ -69,4 +69,4 @@ def test_older_schema_is_upcast_and_newer_schema_is_rejected():
 def test_only_streams_with_match_events_are_matches(log):
     match = create_won_game(log)
     log.append_events("other", 0, [decode_event("lesson_completed", 1, b'{"lesson":"goal"}')])
-    assert list_match_ids(log) == list_match_ids(log, after=1) == [match.id]
+    assert list_match_ids(log) == list_match_ids(log, after_position=1) == [match.id]

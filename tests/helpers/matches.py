@@ -10,6 +10,7 @@ from gammon.errors import CommandRejectedError
 from gammon.events.match_config import MatchConfig, PlayerConfig
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
+from gammon.play.decide import find_beaver_violation
 from gammon.play.profile import get_or_create_player
 from gammon.projections.profile import COMPUTER, PlayerRegistry
 from gammon.rules.board import create_board
@@ -45,14 +46,16 @@ def create_move(*steps, end_turn=False):
     return commands.Move(tuple(Step(*step) for step in steps), end_turn)
 
 
-def start_match(log, position=None, side=0, names=("Ann", "Bob"), level=None, **config):
+def start_match(
+    log, position=None, side=0, names=("Ann", "Bob"), level=None, first_side=None, **config
+):
     white, black = (
         PlayerConfig(player=get_or_create_player(log, PlayerRegistry(log), name)) for name in names
     )
     if level:
         black = PlayerConfig(player=COMPUTER, level=level, style="balanced")
     config = MatchConfig(**{"variant": "backgammon", "seats": (white, black), **config})
-    return MatchAggregate.start_match(log, config, position, side)
+    return MatchAggregate.start_match(log, config, position, side, first_side)
 
 
 def choose_random_command(state, generator, double_probability=0.03):
@@ -61,7 +64,9 @@ def choose_random_command(state, generator, double_probability=0.03):
         return commands.StartNextGame()
     if state.resignation:
         return commands.AnswerResignation(generator.random() < 0.5)
-    if state.doubled:
+    if state.phase in ("doubled", "beavered"):
+        if not find_beaver_violation(state) and generator.random() < 0.5:
+            return commands.Beaver()
         return commands.AnswerDouble(generator.random() < 0.7)
     if state.started and generator.random() < double_probability / 3:
         return commands.Resign(generator.randint(1, len(state.variant.win_names)))
@@ -98,7 +103,7 @@ def play_random_match(match, generator, double_probability=0.03, undo_probabilit
 
 def create_won_game(log, winner=0, **options):
     """Return a single game that `winner` wins by immediate resignation."""
-    match = start_match(log, create_position(owner="centre"), 1 - winner, **options)
+    match = start_match(log, first_side=1 - winner, **options)
     for command in (commands.Resign(1), commands.AnswerResignation(True)):
         match.execute_command(command, by="computer" if match.state.actor_config.level else "human")
     return match
