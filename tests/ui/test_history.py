@@ -65,7 +65,7 @@ def test_history_exports_selected_match_and_all_listed_matches(window, log, tmp_
     window.click_button("Export...")
     choose_file("askdirectory", str(tmp_path / "all"))
     menu_button = window.find_button("Export all listed...")
-    menu_button.populate_menu()
+    menu_button.menu.populate_entries()
     menu_button.menu.invoke(0)
     window.wait_until_idle()
     assert "Nordic Open" in (tmp_path / "one.mat").read_text()

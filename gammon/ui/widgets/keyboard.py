@@ -3,7 +3,8 @@
 import tkinter as tk
 from typing import Any, Callable
 
-Event = Any  # tk.Event is generic only for the type checker
+TkEvent = Any  # tk.Event is generic only for the type checker
+Event = TkEvent
 _REPEAT_WINDOW_MS = 700
 _LATIN_BY_RUSSIAN_KEY = dict(zip("йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm"))
 _CYRILLIC_KEYSYMS = range(0x6C0, 0x700)  # X11 orders them as KOI8-R does
@@ -16,14 +17,14 @@ class _KeyRepeatDetector:
         self._press_times: dict[str, int] = {}
         self._release_time = -1
 
-    def is_repeat(self, event: Event) -> bool:
+    def is_repeat(self, event: TkEvent) -> bool:
         # Windows repeats only the press; X11 adds a release with the same timestamp.
         previous_time = self._press_times.get(event.keysym)
         self._press_times[event.keysym] = event.time
         is_held = previous_time is not None and 0 < event.time - previous_time < _REPEAT_WINDOW_MS
         return bool(is_held or 0 < event.time == self._release_time)
 
-    def record_release(self, event: Event) -> None:
+    def record_release(self, event: TkEvent) -> None:
         self._press_times.pop(event.keysym, None)
         self._release_time = event.time
 
@@ -31,7 +32,7 @@ class _KeyRepeatDetector:
 key_repeat_detector = _KeyRepeatDetector()
 
 
-def get_key_name(event: Event) -> str:
+def get_key_name(event: TkEvent) -> str:
     """Return the keysym; for a letter, the lower-case Latin letter on the same physical key."""
     keysym: str = event.keysym
     if keysym == "??" and ord("A") <= event.keycode <= ord("Z"):  # a Windows virtual-key code
@@ -44,7 +45,7 @@ def get_key_name(event: Event) -> str:
 
 
 def bind_activation(widget: tk.Misc, action: Callable[[], object]) -> None:
-    def handle_press(event: Event) -> str:
+    def handle_press(event: TkEvent) -> str:
         if not key_repeat_detector.is_repeat(event):
             action()
         return "break"

@@ -1,39 +1,111 @@
-"""A button that opens a menu of actions."""
+"""Buttons that open a menu of actions."""
 
 import tkinter as tk
-from typing import Callable, Sequence
+from typing import Any, Callable, NamedTuple, Sequence, Union
 
+from gammon.i18n import gettext
 from gammon.ui.theme import theme
 from gammon.ui.widgets.controls import Action, Button
+from gammon.ui.widgets.icon_button import IconButton
+
+
+class MenuAction(NamedTuple):
+    text: str
+    run: Callable[[], object]
+    is_enabled: bool = True
+    is_checked: bool = False
+    key_hint: str = ""
+
+
+class Submenu(NamedTuple):
+    text: str
+    items: Sequence[Any]  # of MenuItem; mypy does not support recursive types
+
+
+MenuItem = Union[Action, MenuAction, Submenu, None]  # None is a separator
+
+
+class PopupMenu(tk.Menu):
+    """`get_items` is called each time the menu opens."""
+
+    def __init__(self, parent: tk.Misc, get_items: Callable[[], Sequence[MenuItem]]) -> None:
+        super().__init__(parent, tearoff=False, font=theme.get_font(), relief="solid")
+        colours = theme.colours
+        self.get_items = get_items
+        self.configure(bg=colours.control, fg=colours.text, bd=1, activeborderwidth=0)
+        self.configure(activebackground=colours.selection, activeforeground=colours.text)
+        self.configure(disabledforeground=colours.muted, selectcolor=colours.accent)
+        self._check_variables: list[tk.BooleanVar] = []
+
+    def populate_entries(self) -> None:
+        self.delete(0, "end")
+        self._check_variables.clear()
+        for submenu in self.winfo_children():
+            submenu.destroy()
+        for item in self.get_items():
+            if item is None:
+                self.add_separator()
+            elif isinstance(item, Submenu):
+                self._add_submenu(item)
+            else:
+                self._add_action(MenuAction(*item[:2]) if isinstance(item, Action) else item)
+
+    def open_below(self, widget: tk.Misc) -> None:
+        """Open the menu below `widget`, moved as necessary to stay inside the window."""
+        self.populate_entries()
+        self.update_idletasks()
+        window = widget.winfo_toplevel()
+        max_x = window.winfo_rootx() + window.winfo_width() - self.winfo_reqwidth()
+        y = widget.winfo_rooty() + widget.winfo_height()
+        if y + self.winfo_reqheight() > window.winfo_rooty() + window.winfo_height():
+            y = widget.winfo_rooty() - self.winfo_reqheight()
+        self.tk_popup(min(widget.winfo_rootx(), max_x), y)
+
+    def _add_submenu(self, submenu: Submenu) -> None:
+        menu = PopupMenu(self, lambda: submenu.items)
+        menu.populate_entries()
+        self.add_cascade(label=submenu.text, menu=menu)
+
+    def _add_action(self, action: MenuAction) -> None:
+        options: dict[str, Any] = {
+            "label": action.text,
+            "command": action.run,
+            "accelerator": action.key_hint,
+            "state": tk.NORMAL if action.is_enabled else tk.DISABLED,
+        }
+        if action.is_checked:
+            self._check_variables.append(tk.BooleanVar(self, True))
+            self.add_checkbutton(variable=self._check_variables[-1], **options)
+        else:
+            self.add_command(**options)
 
 
 class MenuButton(Button):
-    """`get_actions` is called each time the menu opens."""
-
     def __init__(
         self,
         parent: tk.Misc,
         text: str,
-        get_actions: Callable[[], Sequence[Action]],
+        get_items: Callable[[], Sequence[MenuItem]],
         is_compact: bool = True,
     ) -> None:
-        super().__init__(parent, text, self._open_menu, is_compact=is_compact)
-        colours = theme.colours
-        self._get_actions = get_actions
-        self.menu = tk.Menu(self, tearoff=False, font=theme.get_font(), relief="solid")
-        self.menu.configure(bg=colours.control, fg=colours.text, bd=1, activeborderwidth=0)
-        self.menu.configure(activebackground=colours.selection, activeforeground=colours.text)
+        super().__init__(parent, text, lambda: self.menu.open_below(self), is_compact=is_compact)
+        self.menu: PopupMenu = PopupMenu(self, get_items)
 
-    def populate_menu(self) -> None:
-        self.menu.delete(0, "end")
-        for action in self._get_actions():
-            self.menu.add_command(label=action.text, command=action.run)
-        self.menu.update_idletasks()
 
-    def _open_menu(self) -> None:
-        self.populate_menu()
-        window, menu_height = self.winfo_toplevel(), self.menu.winfo_reqheight()
-        y = self.winfo_rooty() + self.winfo_height()
-        if y + menu_height > window.winfo_rooty() + window.winfo_height():
-            y = self.winfo_rooty() - menu_height
-        self.menu.tk_popup(self.winfo_rootx(), y)
+class IconMenuButton(IconButton):
+    def __init__(
+        self,
+        parent: tk.Misc,
+        get_items: Callable[[], Sequence[MenuItem]],
+        icon_name: str = "more",
+        description: str = "",
+        is_compact: bool = False,
+    ) -> None:
+        super().__init__(
+            parent,
+            icon_name,
+            description or gettext("More"),
+            lambda: self.menu.open_below(self),
+            is_compact=is_compact,
+        )
+        self.menu: PopupMenu = PopupMenu(self, get_items)

@@ -6,7 +6,7 @@ from typing import Callable, Optional
 from gammon.text.glossary import get_glossary
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import iterate_descendants
-from gammon.ui.widgets.keyboard import Event
+from gammon.ui.widgets.keyboard import TkEvent
 
 DELAY_MS = 400
 WRAP_WIDTH = 320
@@ -25,7 +25,7 @@ class Tooltip:
             for sequence in ("<Leave>", "<Unmap>", "<ButtonPress>", "<Button-1>", "<Destroy>"):
                 tk.Misc.bind(target, sequence, self._hide_label, "+")
 
-    def _schedule_display(self, event: Event) -> None:
+    def _schedule_display(self, event: TkEvent) -> None:
         self._hide_label()
         self._timer_id = self._widget.after(DELAY_MS, self._show_label, event.x_root, event.y_root)
 
