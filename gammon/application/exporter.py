@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple, Optional, Sequence
 
 from gammon.errors import GammonError
-from gammon.events.log import EventLog, parse_local_time
+from gammon.events.log import EventLog
 from gammon.files import write_text
-from gammon.formats.record_builder import build_match_record
+from gammon.formats.record_builder import build_match_record, build_metadata
 from gammon.formats.registry import MatchWriter, load_writers
 from gammon.i18n import gettext, ngettext
 from gammon.projections.profile import PlayerRegistry
@@ -58,8 +58,7 @@ def suggest_file_name(log: EventLog, match_id: str, suffix: str) -> str:
     """Return a name such as `2022-06-30_Ann_Bob.mat`."""
     timeline = Timeline.load_match(log, match_id)
     names = PlayerRegistry(log).get_player_names(timeline.state.config)
-    started = parse_local_time(timeline.start_time) if timeline.start_time else None
-    return _format_file_stem(names, started) + suffix
+    return _format_file_stem(names, build_metadata(timeline).started) + suffix
 
 
 def export_match(log: EventLog, match_id: str, format_name: str) -> str:

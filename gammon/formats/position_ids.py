@@ -9,8 +9,8 @@ from gammon.i18n import gettext
 from gammon.rules.board import Board, Dice, create_board, orient_board
 from gammon.rules.movement import BAR, OPPONENT
 from gammon.rules.players import BLACK, WHITE
-from gammon.rules.position import Owner, Position, ScoringContext
-from gammon.rules.position_record import DEFAULT_CUBE_LIMIT_EXPONENT, PositionRecord
+from gammon.rules.position import MAX_CUBE_VALUE, Owner, Position, ScoringContext
+from gammon.rules.position_record import PositionRecord
 from gammon.rules.variants import BACKGAMMON, Variant
 
 _XGID_PATTERN = re.compile(
@@ -22,6 +22,7 @@ _XGID_LABEL_PATTERN = re.compile(r"(?i)XGID\s*=")
 _XGID_OWNERS: dict[int, Owner] = {1: "me", 0: "centre", -1: "opp"}
 # Bits of the XGID's rule field. The first means Crawford in a match and Jacoby otherwise.
 _CRAWFORD_OR_JACOBY_BIT, _BEAVERS_BIT = 1, 2
+_NO_LIMIT_EXPONENT = 10  # XG's default, which stands for no cube limit
 
 _BASE64 = "[A-Za-z0-9+/]"
 _POSITION_ID = rf"(?<!{_BASE64})(?P<position>{_BASE64}{{14}})(?!{_BASE64})"
@@ -59,6 +60,8 @@ def parse_position_id(text: str, variant: Variant = BACKGAMMON) -> PositionRecor
         raise GammonError(gettext("That XGID is incomplete or mistyped."))
     else:
         record = _decode_gnubg_id(*_find_gnubg_id(text.strip()), variant)
+    if not variant.allows_cube:
+        record = _remove_cube(record)
     record.position.validate()
     return record
 
@@ -73,9 +76,9 @@ def format_xgid(record: PositionRecord) -> str:
         1 if record.side == WHITE else -1,
         "D" if record.doubled else "".join(map(str, dice or (0, 0))),
         *scoring_context.score,
-        _CRAWFORD_OR_JACOBY_BIT * rule_flag | _BEAVERS_BIT * record.beavers,
+        _CRAWFORD_OR_JACOBY_BIT * rule_flag | _BEAVERS_BIT * scoring_context.allows_beavers,
         scoring_context.length,
-        record.cube_limit_exponent,
+        _encode_cube_limit(record.position),
     )
     return f"XGID={format_xgid_board(board)}:{':'.join(map(str, fields))}"
 
@@ -127,9 +130,27 @@ def format_gnubg_id(record: PositionRecord) -> str:
     return f"{_encode_bits(position_bits, 10)}:{_encode_bits(match_bits, 9)}"
 
 
+def _remove_cube(record: PositionRecord) -> PositionRecord:
+    """A cube above 1 is left for `validate` to reject."""
+    cube, _, length, score, *_ = record.position.scoring_context
+    position = record.position._replace(scoring_context=ScoringContext(cube, None, length, score))
+    return PositionRecord(position, record.side)
+
+
+def _encode_cube_limit(position: Position) -> int:
+    cube_limit = position.scoring_context.cube_limit if position.variant.allows_cube else 1
+    return min(cube_limit.bit_length() - 1, _NO_LIMIT_EXPONENT)
+
+
+def _decode_cube_limit(fields: re.Match[str]) -> int:
+    """A limit that the cube has passed is ignored."""
+    exponent = int(fields["cube_limit"] or _NO_LIMIT_EXPONENT)
+    return 1 << exponent if int(fields["cube"]) <= exponent < _NO_LIMIT_EXPONENT else MAX_CUBE_VALUE
+
+
 def _require_exchange_formats(record: PositionRecord) -> None:
     if not record.position.variant.has_exchange_formats:
-        raise GammonError(gettext("Position ids exist for backgammon and nackgammon only."))
+        raise GammonError(gettext("{variant} has no position ids.").format(variant=gettext(record.position.variant.title)))
 
 
 def _encode_owner(owners: dict[int, Owner], scoring_context: ScoringContext) -> int:
@@ -141,7 +162,7 @@ def _encode_owner(owners: dict[int, Owner], scoring_context: ScoringContext) -> 
 def _decode_xgid(fields: re.Match[str], variant: Variant) -> PositionRecord:
     dice_field, rule_bits = fields["dice"], int(fields["rules"])
     if dice_field in ("B", "R"):
-        raise GammonError(gettext("Gammon does not play beavers or raccoons."))
+        raise GammonError(gettext("That XGID is in the middle of a beaver; copy it before or after the answer."))
     board = parse_xgid_board(fields["checkers"])
     scoring_context = _build_scoring_context(
         int(fields["cube"]),
@@ -150,14 +171,11 @@ def _decode_xgid(fields: re.Match[str], variant: Variant) -> PositionRecord:
         (int(fields["white"]), int(fields["black"])),
         crawford=bool(rule_bits & _CRAWFORD_OR_JACOBY_BIT),
         jacoby=bool(rule_bits & _CRAWFORD_OR_JACOBY_BIT),
-    )
+    )._replace(allows_beavers=bool(rule_bits & _BEAVERS_BIT), cube_limit=_decode_cube_limit(fields))
     dice = None if dice_field in ("00", "D") else (int(dice_field[0]), int(dice_field[1]))
     side = WHITE if fields["turn"] == "1" else BLACK
     white_position = Position(variant, board, dice, scoring_context)
-    return PositionRecord.create_from_white(white_position, side, dice_field == "D")._replace(
-        beavers=bool(rule_bits & _BEAVERS_BIT),
-        cube_limit_exponent=int(fields["cube_limit"] or DEFAULT_CUBE_LIMIT_EXPONENT),
-    )
+    return PositionRecord.create_from_white(white_position, side, dice_field == "D")
 
 
 def _find_gnubg_id(text: str) -> tuple[str, Optional[str]]:

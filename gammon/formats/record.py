@@ -25,6 +25,8 @@ from gammon.rules.variants import VariantName
 MAX_GAME_COUNT = 1000  # in one record
 MAX_SESSION_ACTION_COUNT = 25_000  # a longer session is split into several records
 MONEY_GAME_LIMITS = (4, 8, 16)  # Backgammon Galaxy writes them as a match length
+# Other programs have no notation for these, and read them as resignations.
+IRREGULAR_ENDINGS: tuple[Ending, ...] = ("settled", "timeout")
 
 Hop = tuple[int, int]  # source and target point; it can span several dice
 CubeActionKind = Literal["double", "take", "drop", "beaver"]
@@ -147,6 +149,7 @@ class ReadIssue(NamedTuple):
         "illegal_play_unknown",  # the line
         "galaxy_money_game",  # the length that the file gives
         "invalid_time",  # the text
+        "local_time",  # none
         "damaged_analysis",  # the number of skipped decisions
     ]
     value: Union[int, str]

@@ -1,9 +1,12 @@
 """Converts a stored match to a `MatchRecord`, for the writers."""
 
+from datetime import datetime
 from typing import Iterator, Optional
 
 from gammon.events import match as events
-from gammon.events.log import EventLog, parse_local_time
+from gammon.events.log import EventLog
+from gammon.events.times import parse_written_time
+from gammon.formats.dates import UNKNOWN_TIME
 from gammon.formats.record import (
     ClaimedResult,
     CubeAction,
@@ -21,6 +24,7 @@ from gammon.formats.record import (
 from gammon.projections.profile import PlayerRegistry
 from gammon.projections.state import MatchState
 from gammon.projections.timeline import Node, Timeline
+from gammon.rules.position import MAX_CUBE_VALUE
 
 
 def build_match_record(
@@ -43,25 +47,34 @@ def build_match_record(
     return MatchRecord(
         (players or PlayerRegistry(log)).get_player_names(config),
         RecordConfig(
-            config.variant, config.length, has_crawford_rule, config.jacoby, config.doubling
+            config.variant, config.length, has_crawford_rule, config.jacoby, config.doubling,
+ beavers=bool(config.allows_beavers), cube_limit=config.cube_limit or MAX_CUBE_VALUE,
         ),
         games,
-        _build_metadata(timeline),
+        build_metadata(timeline),
         gammon_id=match_id,
         source=ExportSource(log, timeline),
     )
 
 
-def _build_metadata(timeline: Timeline) -> MatchMetadata:
+def build_metadata(timeline: Timeline) -> MatchMetadata:
+    """A time in UTC is converted to the local zone; any other stays as it was written."""
     description = timeline.description or events.MatchDescribed()
+    started = parse_written_time(timeline.start_time) if timeline.start_time else None
+    has_time = isinstance(started, datetime)
+    if isinstance(started, datetime):
+        start_time: Optional[datetime] = started.astimezone() if started.tzinfo else started
+    else:
+        start_time = started and datetime.combine(started, UNKNOWN_TIME)
     return MatchMetadata(
-        parse_local_time(timeline.start_time) if timeline.start_time else None,
+        start_time,
         description.event or "",
         description.round or "",
         description.place or "",
         description.ratings,
         description.annotator or "",
         description.source_id or "",
+        has_time=has_time,
     )
 
 
@@ -113,11 +126,13 @@ def _build_actions(
             yield _build_setup(node.state)._replace(comment=comment)
         case events.Doubled(side=side):
             yield CubeAction(side, "double", comment)
+        case events.Beavered(side=side):
+            yield CubeAction(side, "beaver", comment)
         case events.DoubleRefused(side=side):
             yield CubeAction(side, "drop", comment)
         case events.DoubleTaken(side=side, cube=final_cube_value):
             cube_value = 2 * previous_state.cube
-            while cube_value < final_cube_value:
+            while cube_value < final_cube_value:  # a beaver in formats 1 and 2
                 yield CubeAction(side, "beaver")
                 cube_value, side = 2 * cube_value, 1 - side
             yield CubeAction(side, "take", comment)

@@ -13,9 +13,10 @@ TEXT_PROPERTIES = {"EV": "event", "RO": "round", "PC": "place", "AN": "annotator
 # Private properties; SGF readers ignore unknown properties.
 MATCH_ID_PROPERTY = "XI"
 START_TIME_PROPERTY = "XT"
+ENDING_PROPERTY = "XE"  # one of `record.IRREGULAR_ENDINGS`
 # Words of `RU` that other programs ignore. The cube's limit follows its word.
 BEAVERS_RULE, CUBE_LIMIT_RULE = "Beavers", "CubeLimit"
-VARIANT_RULES: dict[VariantName, str] = {"nackgammon": "Nackgammon"}
+VARIANT_RULES: dict[VariantName, str] = {"nackgammon": "Nackgammon", "tavla": "Tavla"}
 
 # By side, then by point from off (0) to the bar (25). `a` is White's 1 point and Black's 24.
 POINT_LETTERS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")

@@ -27,6 +27,8 @@ def build_position(match: MatchRecord, setup: PositionSetup) -> ImportedPosition
         game.score if setup.side == WHITE else (game.score[1], game.score[0]),
         crawford=bool(game.is_crawford) and config.length - 1 in game.score,
         jacoby=config.jacoby,
+        allows_beavers=config.beavers,
+        cube_limit=max(config.cube_limit, setup.cube),
     )
     dice = rolls[0].dice if rolls else None
     position = Position(VARIANTS[config.variant], setup.board, dice, scoring_context)

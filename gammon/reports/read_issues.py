@@ -16,6 +16,7 @@ _TEMPLATES = {
         "as `{length} point match`."
     ),
     "invalid_time": gettext_noop("`{text}` is not a time, so only the date is kept."),
+    "local_time": gettext_noop("Times without a time zone are taken as local time."),
     "damaged_analysis": gettext_noop(
         "The analysis in the file is damaged in part; decisions without it: {number}."
     ),

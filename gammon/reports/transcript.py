@@ -11,9 +11,10 @@ from gammon.formats.record import (
     PositionSetup,
     UnplayedRoll,
 )
-from gammon.i18n import gettext, gettext_noop, ngettext
+from gammon.i18n import format_number, gettext, gettext_noop, ngettext
 from gammon.rules.board import Board, get_own_points, orient_board
 from gammon.rules.notation import format_dice, format_play, format_point
+from gammon.rules.position import MAX_CUBE_VALUE
 from gammon.rules.variants import VARIANTS
 
 _INDENT = " " * 6
@@ -49,7 +50,11 @@ def _format_heading(record: MatchRecord) -> Iterator[str]:
         yield gettext("Played without the cube")
     elif config.jacoby and not config.length:
         yield gettext("Played with the Jacoby rule")
-    date = metadata.started.astimezone().date().isoformat() if metadata.started else ""
+    if config.beavers:
+        yield gettext("Played with beavers")
+    if config.cube_limit < MAX_CUBE_VALUE:
+        yield gettext("The cube is limited to {cube}.").format(cube=config.cube_limit)
+    date = metadata.started.date().isoformat() if metadata.started else ""
     for template, value in (
         (gettext("Date: {value}"), date),
         (gettext("Event: {value}"), metadata.event),
@@ -60,7 +65,7 @@ def _format_heading(record: MatchRecord) -> Iterator[str]:
             yield template.format(value=value)
     for name, rating in zip(record.names, metadata.ratings):
         if rating is not None:
-            yield gettext("Rating of {name}: {rating}").format(name=name, rating=f"{rating:g}")
+            yield gettext("Rating of {name}: {rating}").format(name=name, rating=format_number(rating, "g"))
     yield gettext("Each play is numbered from its player's side, from 24 down to 1.")
     yield from _format_note(record.comment)
 
@@ -127,7 +132,21 @@ def _format_checkers(record: MatchRecord, white_board: Board) -> Iterator[str]:
 
 def _format_result(record: MatchRecord, result: ClaimedResult) -> str:
     points = result.points
-    if result.ending == "resigned":
+    if not points:
+        return gettext("The game is settled, and nobody scores.")
+    if result.ending == "settled":
+        template = ngettext(
+            "The game is settled. {winner} wins {count} point.",
+            "The game is settled. {winner} wins {count} points.",
+            points,
+        )
+    elif result.ending == "timeout":
+        template = ngettext(
+            "{loser} loses on time. {winner} wins {count} point.",
+            "{loser} loses on time. {winner} wins {count} points.",
+            points,
+        )
+    elif result.ending == "resigned":
         template = ngettext(
             "{loser} resigns. {winner} wins {count} point ({size}).",
             "{loser} resigns. {winner} wins {count} points ({size}).",

@@ -11,19 +11,20 @@ from pydantic.datetime_parse import parse_datetime
 from gammon.errors import GammonError
 from gammon.events.base import Id, Model, Name, format_validation_error
 from gammon.events.codec import decode_event
-from gammon.events.collections import COLLECTIONS
-from gammon.events.log import StoredEvent, format_timestamp
+from gammon.events.log import StoredEvent
+from gammon.events.times import format_timestamp, format_written_time
 from gammon.events.match import MatchStarted, PlayedIllegally
-from gammon.events.profile import IMPORTS, PROFILE_STREAMS
+from gammon.events.profile import RESERVED_STREAMS
 from gammon.events.storage import FORMAT_VERSION
 from gammon.formats.dates import is_storable_date
 from gammon.formats.decoding import TextDecoder, decode_prefix
-from gammon.formats.record import LineError, MatchRecord
+from gammon.formats.record import LineError, MatchRecord, ReadIssue
 from gammon.i18n import gettext
 from gammon.projections.timeline import Timeline
 from gammon.rules.board import has_won
 
 _SIGNATURE = re.compile(r'\{[^\n]*?"(?:gammon|type)"\s*:')
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _EVENT_KEYS = {"type", "time", "data"}
 _TURN_START_TYPES = ("game_started", "turn_ended", "double_taken", "position_set")
 
@@ -83,7 +84,7 @@ def _parse_header(fields: dict[str, Any]) -> _Header:
                 cause=format_validation_error(error)
             )
         ) from error
-    if header.match in (*PROFILE_STREAMS, IMPORTS, COLLECTIONS):
+    if header.match in RESERVED_STREAMS:
         raise GammonError(gettext("{id} is not the id of a match.").format(id=header.match))
     return header
 
@@ -100,10 +101,9 @@ class _Replay:
     def add_event(self, fields: dict[str, Any]) -> None:
         if fields.keys() != _EVENT_KEYS or not isinstance(fields["type"], str):
             raise GammonError(gettext("an event needs exactly a type, a time and data."))
-        if isinstance(fields["data"], dict) and fields["data"].get("started"):
-            fields["data"]["started"] = format_timestamp(
-                self._parse_time(fields["data"]["started"])
-            )
+        started = fields["data"].get("started") if isinstance(fields["data"], dict) else None
+        if started and not _DATE.fullmatch(str(started)):
+            fields["data"]["started"] = format_written_time(_parse_time(started))
         try:
             data = json.dumps(fields["data"]).encode()
             event = decode_event(fields["type"], self._schema_version, data)
@@ -114,7 +114,7 @@ class _Replay:
         if self._timeline.version == 0 and not isinstance(event, MatchStarted):
             raise GammonError(gettext("a match begins with match_started."))
         if fields["time"] != self._last_time[0]:
-            self._last_time = fields["time"], format_timestamp(self._parse_time(fields["time"]))
+            self._last_time = fields["time"], self._convert_event_time(fields["time"])
         stored_event = StoredEvent(self._timeline.version + 1, self._last_time[1], event)
         self._timeline.apply_events([stored_event])
         state = self._timeline.state
@@ -129,19 +129,21 @@ class _Replay:
             raise LineError(self._record.line_number, gettext("the match has no games."))
         return self._record
 
-    def _parse_time(self, value: Any) -> datetime:
-        """Parse `value` as ISO 8601 or Unix time; other tools write both formats."""
-        try:
-            parsed_time = parse_datetime(value)
-        except (ValueError, TypeError, OverflowError):
-            parsed_time = None
-        if not parsed_time or not is_storable_date(parsed_time):
-            raise GammonError(
-                gettext("`{text}` is not a time such as 2022-06-30T18:00:00Z.").format(
-                    text=str(value)[:40]
-                )
-            )
-        warning = gettext("Times without a time zone are taken as local time.")
-        if not parsed_time.tzinfo and warning not in self._record.warnings:
-            self._record.warnings.append(warning)
-        return parsed_time
+    def _convert_event_time(self, value: Any) -> str:
+        time, issue = _parse_time(value), ReadIssue("local_time", "")
+        if not time.tzinfo and issue not in self._record.issues:
+            self._record.issues.append(issue)
+        has_fraction = time.microsecond or "." in str(value)  # formats 1 and 2 have whole seconds
+        return format_timestamp(time) if has_fraction else format_written_time(time.astimezone())
+
+
+def _parse_time(value: Any) -> datetime:
+    """Parse `value` as ISO 8601 or Unix time; other tools write both formats."""
+    try:
+        time = parse_datetime(value)
+    except (ValueError, TypeError, OverflowError):
+        time = None
+    if not time or not is_storable_date(time):
+        message = gettext("`{text}` is not a time such as 2022-06-30T18:00:00Z.")
+        raise GammonError(message.format(text=str(value)[:40]))
+    return time

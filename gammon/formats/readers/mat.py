@@ -5,6 +5,7 @@ import re
 from typing import Iterator, Optional, cast
 
 from gammon.formats.decoding import TextDecoder, decode_prefix
+from gammon.formats.mat_notation import ENDING_COMMENTS, UNPLAYED_ROLL_COMMENT
 from gammon.formats.position_ids import parse_xgid_board
 from gammon.formats.readers.galaxy import convert_galaxy_money_game
 from gammon.formats.readers.mat_syntax import (
@@ -41,7 +42,8 @@ from gammon.rules.movement import BAR, OFF
 
 _HEADER_TEXT = re.compile(r"^[ \t]*\d+[ \t-]*points?[ \t]*match[ \t]*$", re.I | re.M)
 _PATH = re.compile(r"((?:bar|\d+)\*?(?:/(?:off|\d+)\*?)+)(?:\((\d)\))?")
-_UNPLAYED_ROLL = re.compile(r"Last roll ([1-6][1-6]) by player ([12]), not played")
+_UNPLAYED_ROLL = re.compile(UNPLAYED_ROLL_COMMENT.format(dice="([1-6][1-6])", player="([12])"))
+_ENDINGS = {comment: ending for ending, comment in ENDING_COMMENTS.items()}
 _POINT_NAMES = {"bar": BAR, "off": OFF}
 _DICE = {f"{first}{second}": (first, second) for first in range(1, 7) for second in range(1, 7)}
 _SETUP = re.compile(r"([-a-oA-O]{26})(?:/(-?\d\d?))?")
@@ -86,18 +88,18 @@ def _read_match(match: MatchText) -> MatchRecord:
 
 def _read_game(game: GameText, record: MatchRecord) -> GameRecord:
     result_cells: dict[str, Cell] = {}
-    game_record = GameRecord(
-        game.number, game.score, comment=game.comments.get(0, ""), line_number=game.line_number
-    )
-    result_comment, last_roll = "", None
+    game_record = GameRecord(game.number, game.score, line_number=game.line_number)
+    first_line, _, other_lines = game.comments.get(0, "").partition("\n")
+    ending = _ENDINGS.get(first_line)
+    game_comment = other_lines if ending else game.comments.get(0, "")
+    game_record.comment, last_roll = _split_unplayed_roll(game_comment)
+    result_comment = ""
     for cell_count, cell in enumerate(game.cells, 1):
         if setup_line := game.setups.get(cell_count - 1):
             game_record.actions.append(_read_setup(setup_line, cell.column))
-        comment = game.comments.get(cell_count, "")
-        if comment and (
-            regex_match := _UNPLAYED_ROLL.fullmatch(comment)
-        ):  # from Gammon's own writer
-            comment, last_roll = "", UnplayedRoll(int(regex_match[2]) - 1, _DICE[regex_match[1]])
+        if comment := game.comments.get(cell_count, ""):
+            comment, roll = _split_unplayed_roll(comment)
+            last_roll = roll or last_roll
         if cell.kind in _RESULT_KINDS:
             result_cells[cell.kind] = cell
             result_comment = join_comments(result_comment, comment)
@@ -108,8 +110,16 @@ def _read_game(game: GameText, record: MatchRecord) -> GameRecord:
     if last_roll:
         game_record.actions.append(last_roll)
     if result := _read_result(result_cells, game.score, record.config.length):
-        game_record.result = result._replace(comment=result_comment)
+        game_record.result = result._replace(ending=ending, comment=result_comment)
+    elif ending == "settled":
+        game_record.result = ClaimedResult(LEFT, 0, ending)
     return game_record
+
+
+def _split_unplayed_roll(comment: str) -> tuple[str, Optional[UnplayedRoll]]:
+    if regex_match := _UNPLAYED_ROLL.fullmatch(comment):
+        return "", UnplayedRoll(int(regex_match[2]) - 1, _DICE[regex_match[1]])
+    return comment, None
 
 
 def _read_setup(line: SetupLine, side: int) -> PositionSetup:

@@ -5,6 +5,7 @@ from typing import Optional
 
 from gammon.errors import GammonError
 from gammon.formats.dates import parse_date_and_time, parse_time
+from gammon.formats.mat_notation import NAME_SEPARATORS
 from gammon.formats.readers.galaxy import is_galaxy_site
 from gammon.formats.readers.mat_syntax import MatchText
 from gammon.formats.record import (
@@ -17,9 +18,6 @@ from gammon.formats.record import (
 )
 from gammon.i18n import gettext
 from gammon.rules.variants import VARIANTS
-
-# These characters terminate a name in other programs' parsers.
-NAME_SEPARATORS = str.maketrans(':;,"', "   '")
 
 _RATING_SUFFIX = re.compile(r",\s*(\d+(?:\.\d+)?)$")
 _PLACEHOLDER_RATING = re.compile(r"1600(?:[.,]0+)?/0")  # XG's, with an experience of 0
@@ -80,7 +78,7 @@ def _read_config(match: MatchText) -> RecordConfig:
         length=match.length,
         crawford=_get_flag(tags, True, "crawford", "crawfordrule"),
         jacoby=_get_flag(tags, False, "jacoby", "jacobyrule", "jacobi", "jacobirule"),
-        doubling=_get_tag(tags, "cubelimit") != "1",
+        doubling=variant.allows_cube and _get_tag(tags, "cubelimit") != "1",
         beavers=_get_flag(tags, False, "beaver", "beavers") and not match.length,
         cube_limit=convert_cube_limit(int(cube_limit[0]) if cube_limit else 0),
     )

@@ -14,6 +14,7 @@ from gammon.formats.readers.sgf_game import GameBuilder, create_value_error
 from gammon.formats.readers.sgf_syntax import GAME_START_PATTERN, Node, parse_games
 from gammon.formats.readers.stored_analysis import AnalysisCollector
 from gammon.formats.record import (
+    IRREGULAR_ENDINGS,
     MAX_GAME_COUNT,
     ClaimedResult,
     CubeAction,
@@ -29,12 +30,13 @@ from gammon.formats.record import (
 )
 from gammon.formats.single_position import build_position
 from gammon.i18n import gettext
+from gammon.rules.players import WHITE
 from gammon.rules.variants import VariantName
 
 _ROOT_NODE_PATTERN = re.compile(r"\(\s*;\s*(?:FF|GM)\[\d")
 _MAT_GAME_PATTERN = re.compile(r"[\r\n][ \t]*Game \d+[ \t]*[\r\n]", re.I)
 _ENCODING_PATTERN = re.compile(r"(?<![A-Z])CA\[([-\w]{1,40})\]")
-_RESULT_PATTERN = re.compile(r"([WB])\+ ?([0-9]{1,6}(?![0-9]))?", re.IGNORECASE)
+_RESULT_PATTERN = re.compile(r"([WB])\+ ?([0-9]{1,6}(?![0-9]))? ?(T)?", re.IGNORECASE)
 _CUBE_LIMIT_PATTERN = re.compile(sgf_notation.CUBE_LIMIT_RULE + r"([0-9]{1,4})")
 _NUMBER_PATTERN = re.compile(r"[0-9]{1,6}")
 _RATING_PATTERN = re.compile(r"[0-9]{1,5}(?:[.,][0-9]+)?(?![0-9a-z])")
@@ -97,7 +99,7 @@ def _parse_root_node(root: Node) -> tuple[MatchRecord, GameRecord]:
     game = GameRecord(
         match_info["game"] + 1,
         (match_info["ws"], match_info["bs"]),
-        result=_parse_result(root.get_value("RE")),
+        result=_parse_result(root, match_info),
         is_crawford="crawfordgame" in rules,
         comment=root.get_value("C"),
         line_number=root.line_number,
@@ -125,11 +127,17 @@ def _get_variant_name(rules: set[str]) -> VariantName:
     return "backgammon"
 
 
-def _parse_result(value: str) -> Optional[ClaimedResult]:
-    """Parse the `RE` property `value`. Return None if it has no winner (`0`, `Void`, `?`)."""
-    if not (result := _RESULT_PATTERN.match(value)):
-        return None
-    return ClaimedResult(sgf_notation.SIDE_LETTERS.index(result[1].upper()), int(result[2] or 0))
+def _parse_result(root: Node, match_info: dict[str, int]) -> Optional[ClaimedResult]:
+    """Return None if the property `RE` has no winner (`0`, `Void`, `?`), unless it was settled."""
+    ending_text = _get_private_value(root, sgf_notation.ENDING_PROPERTY)
+    ending = next((ending for ending in IRREGULAR_ENDINGS if ending == ending_text), None)
+    if not (result := _RESULT_PATTERN.match(root.get_value("RE"))):
+        return ClaimedResult(WHITE, 0, ending) if ending == "settled" else None
+    winner, points = sgf_notation.SIDE_LETTERS.index(result[1].upper()), int(result[2] or 0)
+    if not result[3]:
+        return ClaimedResult(winner, points, ending)
+    needed_points = max(match_info["length"] - match_info["bs" if winner else "ws"], 0)
+    return ClaimedResult(winner, points or needed_points, "timeout")  # `W+Time`
 
 
 def _parse_metadata(root: Node) -> MatchMetadata:

@@ -3,7 +3,7 @@
 from typing import Iterator, Optional
 
 from gammon.errors import GammonError
-from gammon.formats.readers.mat_tags import NAME_SEPARATORS
+from gammon.formats.mat_notation import ENDING_COMMENTS, NAME_SEPARATORS, UNPLAYED_ROLL_COMMENT
 from gammon.formats.record import (
     CubeAction,
     GameRecord,
@@ -16,11 +16,11 @@ from gammon.formats.snowie import format_snowie_board
 from gammon.i18n import gettext, gettext_noop
 from gammon.rules.board import Board, has_won, swap_sides
 from gammon.rules.players import BLACK, WHITE
+from gammon.rules.position import MAX_CUBE_VALUE
 from gammon.rules.turn import begin_turn, generate_plays
 from gammon.rules.variants import BACKGAMMON, VARIANTS
 
 COLUMN_WIDTH = 32
-UNPLAYED_ROLL_COMMENT = "; Last roll {}{} by player {}, not played"
 
 
 class MatWriter:
@@ -68,14 +68,17 @@ def _build_tags(record: MatchRecord) -> dict[str, str]:
         tags[f"Player {player_number} Elo"] = f"{rating:.2f}/0" if rating else ""
     if metadata.started:
         tags["EventDate"] = f"{metadata.started:%Y.%m.%d}"
+    if metadata.started and metadata.has_time:
         tags["EventTime"] = f"{metadata.started:%H.%M}"
     tags["Gammon ID"] = record.gammon_id
     if config.variant != BACKGAMMON.name:
         tags["Variation"] = VARIANTS[config.variant].title.replace("gammon", "Gammon")
     if not config.length:
         tags["Jacoby"] = "On" if config.jacoby else "Off"
+        tags["Beaver"] = "On" if config.beavers else ""
     tags["Crawford"] = "" if config.crawford else "Off"
-    tags["CubeLimit"] = "" if config.doubling else "1"
+    cube_limit = config.cube_limit if config.doubling else 1
+    tags["CubeLimit"] = str(cube_limit) if cube_limit < MAX_CUBE_VALUE else ""
     tags["Transcriber"] = metadata.annotator
     return {name: " ".join(value.split()) for name, value in tags.items()}
 
@@ -89,13 +92,17 @@ def _format_rows(record: MatchRecord, game: GameRecord) -> Iterator[str]:
             rows.append(["", ""])
         rows[-1][side] = text
     result = game.result
+    if result and result.ending and result.ending in ENDING_COMMENTS:
+        yield f"; {ENDING_COMMENTS[result.ending]}"
+    if result and not result.points:
+        result = None
     win_text = f" Wins {result.points} point{'s' * (result.points > 1)}" if result else ""
     # GNU Backgammon misreads a win on a separate line when the last row's `BLACK` cell is empty.
     if result and result.winner == BLACK and rows and not rows[-1][BLACK]:
         rows[-1][BLACK], result = win_text, None
     for row_number, (left_text, right_text) in enumerate(rows, 1):
         if winning_roll and row_number == len(rows):
-            yield UNPLAYED_ROLL_COMMENT.format(*winning_roll.dice, winning_roll.side + 1)
+            yield "; " + UNPLAYED_ROLL_COMMENT.format(dice="%d%d" % winning_roll.dice, player=winning_roll.side + 1)
         yield f"{row_number:3}) {left_text:{COLUMN_WIDTH - 1}} {right_text}"
     if result:
         yield " " * (5 + COLUMN_WIDTH * result.winner) + win_text

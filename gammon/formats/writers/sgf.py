@@ -6,6 +6,7 @@ from gammon import __version__
 from gammon.errors import GammonError
 from gammon.formats import sgf_notation
 from gammon.formats.record import (
+    IRREGULAR_ENDINGS,
     CubeAction,
     GameRecord,
     MatchRecord,
@@ -16,6 +17,7 @@ from gammon.formats.record import (
 from gammon.formats.sgf_notation import POINT_LETTERS, SIDE_LETTERS
 from gammon.i18n import gettext, gettext_noop
 from gammon.rules.board import Board, get_own_points, orient_board
+from gammon.rules.position import MAX_CUBE_VALUE
 from gammon.rules.variants import VARIANTS
 
 
@@ -57,9 +59,11 @@ def _format_root_node(record: MatchRecord, game: GameRecord) -> str:
     properties["RU"] = _format_rules(record, game)
     if game.initial_cube > 1:
         properties["CV"] = str(game.initial_cube)
-    if result := game.result:
-        resignation_mark = "R" if result.ending == "resigned" else ""
+    if (result := game.result) and result.points:
+        resignation_mark = "" if result.ending in ("borne_off", "refused") else "R"
         properties["RE"] = f"{SIDE_LETTERS[result.winner]}+{result.points}{resignation_mark}"
+    if result and result.ending in IRREGULAR_ENDINGS:
+        properties[sgf_notation.ENDING_PROPERTY] = str(result.ending)
     properties["C"] = game.comment
     white_score, black_score = game.score
     return (
@@ -78,9 +82,9 @@ def _build_match_properties(record: MatchRecord) -> dict[str, str]:
     for name, rating in zip(sgf_notation.RATING_PROPERTIES, metadata.ratings):
         properties[name] = "" if rating is None else f"{rating:.2f}"
     if metadata.started:
-        local_time = metadata.started.astimezone()
-        properties["DT"] = local_time.date().isoformat()
-        properties[sgf_notation.START_TIME_PROPERTY] = local_time.isoformat()
+        properties["DT"] = metadata.started.date().isoformat()
+    if metadata.started and metadata.has_time:
+        properties[sgf_notation.START_TIME_PROPERTY] = metadata.started.isoformat("T", "seconds")
     return properties | {"GC": record.comment, sgf_notation.MATCH_ID_PROPERTY: record.gammon_id}
 
 
@@ -91,6 +95,8 @@ def _format_rules(record: MatchRecord, game: GameRecord) -> str:
         "Crawford": config.crawford and config.length > 0,
         "CrawfordGame": game.is_crawford,
         "Jacoby": config.jacoby and config.doubling and not config.length,
+        sgf_notation.BEAVERS_RULE: config.beavers,
+        f"{sgf_notation.CUBE_LIMIT_RULE}{config.cube_limit}": config.cube_limit < MAX_CUBE_VALUE,
         **{rule: name == config.variant for name, rule in sgf_notation.VARIANT_RULES.items()},
     }
     return ":".join(rule for rule, is_enabled in rules.items() if is_enabled)

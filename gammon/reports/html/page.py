@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element, tostring
 from gammon import __version__
 from gammon.analysis.ratings import classify_error
 from gammon.analysis.report import GameReport, MatchReport, build_match_report
-from gammon.events.log import EventLog, parse_local_time
+from gammon.events.log import EventLog
+from gammon.events.times import parse_local_time
 from gammon.i18n import get_language, gettext, ngettext, pgettext
 from gammon.projections.history import format_match_length
 from gammon.projections.move_list import build_move_list, format_move_list_entry
@@ -71,7 +72,8 @@ def _format_score(score: tuple[int, int], names: Names) -> str:
 def _format_result(game: GameReport, names: Names) -> str:
     if not game.result:
         return gettext("The game is unfinished.")
-    points = game.result.points
+    if not (points := game.result.points):
+        return gettext("The game is settled, and nobody scores.")
     template = ngettext("{winner} wins {count} point.", "{winner} wins {count} points.", points)
     return template.format(winner=names[game.result.winner], count=points)
 
