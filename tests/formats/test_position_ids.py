@@ -6,7 +6,8 @@ from gammon.errors import GammonError
 from gammon.formats.position_ids import format_gnubg_id, format_xgid, parse_position_id
 from gammon.rules.position import Position, ScoringContext
 from gammon.rules.position_record import PositionRecord
-from gammon.rules.variants import BACKGAMMON, NACKGAMMON, NARDE
+from gammon.rules.variants import BACKGAMMON, NACKGAMMON, NARDE, TAVLA
+from tests.helpers.formats import read_records
 from tests.helpers.matches import create_position, load_cases, mutate_text, parse_board
 
 # ID pairs that GNU Backgammon 1.07 outputs for the same position.
@@ -71,7 +72,7 @@ def test_id_is_found_in_pasted_text(text):
         (f"XGID={START_CHECKERS}:0:0:1:00:0:0:0:1234567:10", "XGID is incomplete"),
         (f"Position ID: {POSITION_ID}\nMatch ID: {MATCH_ID[:-1]}", "match ID is incomplete"),
         (f"GNUBGID {GNUBG_ID[:-1]}", "match ID is incomplete"),
-        (f"XGID={START_CHECKERS}:1:1:1:B:0:0:2:0:10", "beavers"),
+        (f"XGID={START_CHECKERS}:1:1:1:B:0:0:2:0:10", "middle of a beaver"),
     ],
     ids=range(8),
 )
@@ -126,7 +127,25 @@ def test_nackgammon_survives_round_trip(format_id):
     assert parse_position_id(format_id(record), NACKGAMMON) == record
 
 
+def test_tavla_has_no_cube_in_its_ids():
+    record = PositionRecord(Position(TAVLA, TAVLA.start, (2, 1)))
+    assert parse_position_id(format_xgid(record), TAVLA) == record
+    assert parse_position_id(format_gnubg_id(record), TAVLA) == record
+    assert parse_position_id(format_xgid(record)).position.scoring_context.find_double_violation()
+
+
+def test_limit_below_the_cube_is_ignored():
+    record = parse_position_id(f"XGID={START_CHECKERS}:2:1:1:00:0:0:0:0:1")
+    assert record.position.scoring_context.find_double_violation() is None
+
+
+@pytest.mark.parametrize("line", [XGID, XGID[5:], GNUBG_ID, f"Position ID: {GNUBG_ID}"])
+def test_long_list_of_ids_is_read(line):
+    positions = read_records(f"{line}\r\n" * 1500)
+    assert [format_xgid(position.position_record) for position in positions] == [XGID] * 1500
+
+
 def test_narde_has_no_ids():
     assert parse_position_id(XGID, NARDE).position.variant is BACKGAMMON
-    with pytest.raises(GammonError, match="backgammon and nackgammon only"):
+    with pytest.raises(GammonError, match="Long narde has no position ids"):
         format_xgid(PositionRecord(Position(NARDE, NARDE.start)))

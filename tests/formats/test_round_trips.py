@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from gammon.application.exporter import export_match, save_match, save_matches
+from gammon.application.exporter import export_match, save_match, save_matches, suggest_file_name
 from gammon.errors import GammonError
 from gammon.events.log import EventLog
 from gammon.formats.record import UnplayedRoll
@@ -16,6 +16,7 @@ from gammon.rules.turn import generate_plays
 from tests.helpers.importing import (
     PLAIN,
     describe_games,
+    format_game,
     format_tags,
     get_only_record,
     import_content,
@@ -52,11 +53,14 @@ def round_trip_match(log, tmp_path):
         {"length": 2, "names": (';A: "b", 12', "Game 2")},
         {"length": 5, "variant": "nackgammon"},
         {"length": 2, "doubling": False},
+        {"length": 3, "variant": "tavla", "doubling": False},
+        {"length": 0, "allows_beavers": True, "cube_limit": 8},
     ],
 )
-def test_mat_round_trip_preserves_match(log, round_trip_match, options):
+@pytest.mark.parametrize("format_name", ["mat", "sgf"])
+def test_round_trip_preserves_match(log, round_trip_match, options, format_name):
     match = play_random_match(start_match(log, **options), random.Random(1), 0.01, 0.01)
-    expected, record = build_match_record(log, match.id), round_trip_match(match.id, "mat")
+    expected, record = build_match_record(log, match.id), round_trip_match(match.id, format_name)
     assert (record.names, record.config) == (expected.names, expected.config)
     assert describe_games(record) == describe_games(expected)
 
@@ -70,6 +74,48 @@ def test_metadata_is_exported(log, tmp_path, round_trip_match, format_name, date
     metadata = round_trip_match(match_id, format_name).metadata
     assert metadata[1:5] == ('The "Open"', "2", "Zürich", (1612.5, 1500))
     assert (f"{metadata.started:%Y.%m.%d}" if metadata.started else "") == date
+
+
+@pytest.mark.parametrize("format_name", ["mat", "sgf", "jsonl"])
+@pytest.mark.parametrize(
+    "time, expected", [("", "2021-03-04"), ("23.30", "2021-03-04T23:30:00")]
+)
+def test_time_is_exported_as_written(log, tmp_path, round_trip_match, format_name, time, expected):
+    text = format_tags(EventDate="2021.03.04", EventTime=time) + PLAIN
+    [match_id] = import_content(log, tmp_path, text).added_ids
+    assert round_trip_match(match_id, format_name).source.timeline.start_time == expected
+    assert suggest_file_name(log, match_id, ".sgf") == "2021-03-04_Ann_Bob.sgf"
+
+
+@pytest.mark.parametrize("format_name", ["mat", "sgf", "jsonl"])
+@pytest.mark.parametrize(
+    "comment, result_row, expected",
+    [
+        ("was settled", "      Wins 4 points", (4, "settled")),
+        ("was settled", "", (0, "settled")),
+        ("was lost on time", "      Wins 5 points", (5, "timeout")),
+    ],
+)
+def test_irregular_ending_round_trips(
+    log, tmp_path, round_trip_match, format_name, comment, result_row, expected
+):
+    text = format_game(f"; This game {comment}", "1) 31: 8/5 6/5   21: 13/10", result_row)
+    [match_id] = import_content(log, tmp_path, text).added_ids
+    [game] = round_trip_match(match_id, format_name).games
+    assert (game.result.points, game.result.ending, game.comment) == (*expected, "")
+
+
+@pytest.mark.parametrize("format_name", ["mat", "sgf", "jsonl"])
+@pytest.mark.parametrize("answer", ["take", "drop"])
+def test_played_beaver_round_trips(log, round_trip_match, format_name, answer):
+    match, rng = start_match(log, allows_beavers=True), random.Random(1)
+    while match.state.turn_number < 2:
+        match.execute_command(choose_random_command(match.state, rng, 0))
+    for command in (commands.Double(), commands.Beaver(), commands.AnswerDouble(answer == "take")):
+        match.execute_command(command)
+    record = round_trip_match(match.id, format_name)
+    assert [action.kind for action in record.games[0].actions[1:]] == ["double", "beaver", answer]
+    assert describe_games(record) == describe_games(build_match_record(log, match.id))
 
 
 def test_resigned_winning_roll_is_omitted_from_cells_and_round_trips(log, round_trip_match):

@@ -42,7 +42,7 @@ def test_generated_matches_round_trip(records):
         parsed_record = read_record(WRITER.write_match(record))
         assert convert_record(parsed_record) == convert_record(record)
         assert (parsed_record.names, parsed_record.gammon_id) == (record.names, record.gammon_id)
-        assert parsed_record.metadata.started == record.metadata.started.astimezone()
+        assert parsed_record.metadata.started == record.metadata.started.replace(microsecond=0)
 
 
 def test_point_letters_map_to_absolute_points():
@@ -171,6 +171,16 @@ def test_mutated_file_is_parsed_or_rejected(records):
             text = text[:offset] + rng.choice(fragments) + text[offset + rng.choice([0, 1, 1, 9]) :]
         results.add(is_accepted(text))
     assert results == {False, True}
+
+
+def test_loss_on_time_scores_the_points_needed():
+    result = read_record(SHORT_GAME.replace("W+1R", "W+Time").replace("ws:0", "ws:2")).games[0].result
+    assert result[:3] == (WHITE, 3, "timeout")
+
+
+def test_missing_cube_disables_doubling():
+    position = read_record(ROOT + f";{RACE_CHECKERS}PL[W]CO[n])").position_record.position
+    assert position.scoring_context.owner is None
 
 
 def test_narde_cannot_be_exported(log):

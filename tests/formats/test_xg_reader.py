@@ -78,7 +78,7 @@ def test_xg_and_sgf_duplicates_import_as_one_match(log, tmp_path, records):
 
 @pytest.mark.parametrize("version, names", [(30, ("Оля", "José 🎲")), (20, ("Léa Left", "Rïght"))])
 def test_header_fields_are_read(version, names):
-    metadata_fields, ratings = ("Open", "Zürich", "Final"), (1712.5, 0.0)
+    metadata_fields, ratings = ("Open", "Zürich", "Final"), (1712.5, 1600.0)
     header = pack_match_header(
         names, 7, version=version, metadata_fields=metadata_fields, ratings=ratings
     )
@@ -141,11 +141,26 @@ def test_unfinished_match_is_not_a_position():
     assert (game.actions, game.result) == ([Play(WHITE, (3, 1), result=BOARD_AFTER_31)], None)
 
 
-def test_settlement_is_reported():
-    entries = [*SHORT_MATCH[:-2], pack_game_footer(BLACK, 1, ending_code=1001)]
-    record = read_record(pack_archive(entries))
-    assert record.games[0].result[:2] == (BLACK, 1)
-    assert record.warnings == ["Game 1 ended in a settlement."]
+@pytest.mark.parametrize("points", [0, 3])
+def test_settlement_is_stored_as_one(log, tmp_path, points):
+    entries = [*SHORT_MATCH[:-2], pack_game_footer(BLACK, points, ending_code=1001)]
+    result = import_bytes(log, tmp_path, pack_archive(entries)).games[0].result
+    assert (result.points, result.ending) == (points, "settled")
+
+
+@pytest.mark.parametrize("version, expected", [(30, (4, 8)), (25, (1, 8)), (7, (1, 4096))])
+def test_fields_are_ignored_before_their_version(version, expected):
+    header = pack_match_header(match_length=0, version=version, cube_limit_exponent=3, beavers=True)
+    record = read_record(pack_archive([header, pack_game_header(automatic_doubles=2), *SHORT_GAME[1:]]))
+    assert (record.games[0].initial_cube, record.config.cube_limit) == expected
+    assert record.config.beavers
+
+
+@pytest.mark.parametrize("place, expected", [("BackgammonGalaxy", (0, 8)), ("Club", (8, 0))])
+def test_galaxy_single_game_is_a_money_game(place, expected):
+    header = pack_match_header(match_length=8, metadata_fields=("", place, ""))
+    config = read_record(pack_archive([header, *SHORT_GAME])).config
+    assert (config.length, config.point_limit) == expected
 
 
 @pytest.mark.parametrize(

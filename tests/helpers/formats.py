@@ -5,10 +5,11 @@ import random
 from gammon.errors import GammonError
 from gammon.events.log import EventLog
 from gammon.formats.decoding import TextDecoder
-from gammon.formats.record import MatchRecord
+from gammon.formats.record import MatchRecord, Play
 from gammon.formats.record_builder import build_match_record
-from gammon.formats.registry import load_readers
+from gammon.formats.registry import find_reader
 from gammon.importing.conversion import convert_record
+from gammon.rules.notation import format_play
 from gammon.rules.position import Position, ScoringContext
 from gammon.rules.variants import BACKGAMMON
 from tests.helpers.matches import load_cases, parse_board, play_random_match, start_match
@@ -16,15 +17,27 @@ from tests.helpers.matches import load_cases, parse_board, play_random_match, st
 
 def read_records(data):
     data = data.encode() if isinstance(data, str) else data
-    for reader in load_readers():
-        if reader.has_signature and reader.detect_format(data):
-            return list(reader.read_matches(data, TextDecoder()))
-    raise GammonError("data has no known signature")
+    if not (reader := find_reader(data)):
+        raise GammonError("data is in no known format")
+    return list(reader.read_matches(data, TextDecoder()))
 
 
 def read_record(data):
     (record,) = read_records(data)
     return record
+
+
+def get_score(record):
+    return record.source.timeline.state.score
+
+
+def list_plays(record):
+    return [
+        "illegal" if action.is_illegal else format_play(action.steps)
+        for game in record.games
+        for action in game.actions
+        if isinstance(action, Play)
+    ]
 
 
 def is_accepted(data):

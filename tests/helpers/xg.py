@@ -12,9 +12,12 @@ ANSWER_CODES = {"drop": 0, "take": 1, "beaver": 2}
 
 
 def pack_record(record_type, *fields):
+    return update_record(bytes(2560), (8, "B", record_type), *fields)
+
+
+def update_record(record, *fields):
     """Each of `fields` is an offset, a `struct` format and its values."""
-    record = bytearray(2560)
-    record[8] = record_type
+    record = bytearray(record)
     for offset, struct_format, *values in fields:
         struct.pack_into("<" + struct_format, record, offset, *values)
     return bytes(record)
@@ -35,6 +38,8 @@ def pack_match_header(
     metadata_fields=("", "", ""),
     ratings=(0.0, 0.0),
     comment_index=-1,
+    beavers=False,
+    cube_limit_exponent=10,
 ):
     """`metadata_fields` are the event, the place and the round."""
     strings = (*names, *metadata_fields)
@@ -47,10 +52,11 @@ def pack_match_header(
             for offset, struct_format, text in short_fields
         ),
         *((offset, "258s", text.encode("utf-16-le")) for offset, text in wide_fields),
-        (92, "ii??", match_length or 99999, variant_code, True, jacoby),
+        (92, "ii???", match_length or 99999, variant_code, True, jacoby, beavers),
         (104, "dd", *ratings),
         (128, "d", day_number),
         (552, "i4s", version, b"DMLI"),
+        (612, "i", cube_limit_exponent),
         (576, "ii", comment_index, -1),
     )
 
@@ -132,11 +138,13 @@ def pack_actions(actions, white_board):
             cube_code, has_cube_entry = (abs(cube_code) + 1) * SIDE_CODES[1 - side], True
 
 
-def pack_archive(records, comments=(), *, is_compressed=True, declared_size=None):
+def pack_archive(records, comments=(), *, rollouts=b"", is_compressed=True, declared_size=None):
     """`declared_size` overrides the unpacked size in each archive directory entry."""
     members = {b"temp.xg": b"".join(records)}
     if comments:
         members[b"temp.xgc"] = b"".join(comment + b"\r\n" for comment in comments)
+    if rollouts:
+        members[b"temp.xgr"] = rollouts
     data = directory = b""
     for name, content in members.items():
         stored_bytes = zlib.compress(content, 1) if is_compressed else content

@@ -34,7 +34,7 @@ def create_chart(report: MatchReport, names: tuple[str, str], label: str) -> Ele
         chart.append(create_element("line.grid", x1=LEFT, x2=RIGHT, y1=y, y2=y))
         chart.append(
             create_element(
-                "text.value", f"{value:.0%}" if is_match else f"{value:g}", x=LEFT - 6, y=y
+                "text.value", format_number(value, ".0%" if is_match else "g"), x=LEFT - 6, y=y
             )
         )
     chart.extend(list(_draw_game_boundaries(report, get_x)))

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from gammon.analysis.models import CubeAnalysis, DecisionAnalysis, PlayAnalysis
 from gammon.analysis.ratings import classify_error
 from gammon.formats.position_ids import format_xgid
-from gammon.i18n import gettext
+from gammon.i18n import format_number, gettext
 from gammon.reports.html.diagram import create_diagram
 from gammon.reports.html.elements import create_element, create_row, create_table
 from gammon.rules.notation import format_play
@@ -69,7 +69,7 @@ def _create_play_table(mistake: DecisionAnalysis, analysis: PlayAnalysis) -> Ele
                 format_play(play.steps),
                 format_precision(play.depth, play.trial_count),
                 format_equity_with_error(play.equity, play.standard_error),
-                f"{play.loss:.3f}" if play.loss else "",
+                format_number(play.loss, ".3f") if play.loss else "",
                 *(
                     f"{format_percentage(probabilities.win)} "
                     f"({format_percentage(probabilities.win_gammon)})"
