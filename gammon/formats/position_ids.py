@@ -150,7 +150,11 @@ def _decode_cube_limit(fields: re.Match[str]) -> int:
 
 def _require_exchange_formats(record: PositionRecord) -> None:
     if not record.position.variant.has_exchange_formats:
-        raise GammonError(gettext("{variant} has no position ids.").format(variant=gettext(record.position.variant.title)))
+        raise GammonError(
+            gettext("{variant} has no position ids.").format(
+                variant=gettext(record.position.variant.title)
+            )
+        )
 
 
 def _encode_owner(owners: dict[int, Owner], scoring_context: ScoringContext) -> int:
@@ -162,7 +166,9 @@ def _encode_owner(owners: dict[int, Owner], scoring_context: ScoringContext) -> 
 def _decode_xgid(fields: re.Match[str], variant: Variant) -> PositionRecord:
     dice_field, rule_bits = fields["dice"], int(fields["rules"])
     if dice_field in ("B", "R"):
-        raise GammonError(gettext("That XGID is in the middle of a beaver; copy it before or after the answer."))
+        raise GammonError(
+            gettext("That XGID is in the middle of a beaver; copy it before or after the answer.")
+        )
     board = parse_xgid_board(fields["checkers"])
     scoring_context = _build_scoring_context(
         int(fields["cube"]),

@@ -47,8 +47,13 @@ def build_match_record(
     return MatchRecord(
         (players or PlayerRegistry(log)).get_player_names(config),
         RecordConfig(
-            config.variant, config.length, has_crawford_rule, config.jacoby, config.doubling,
- beavers=bool(config.allows_beavers), cube_limit=config.cube_limit or MAX_CUBE_VALUE,
+            config.variant,
+            config.length,
+            has_crawford_rule,
+            config.jacoby,
+            config.doubling,
+            beavers=bool(config.allows_beavers),
+            cube_limit=config.cube_limit or MAX_CUBE_VALUE,
         ),
         games,
         build_metadata(timeline),

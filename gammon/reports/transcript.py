@@ -65,7 +65,9 @@ def _format_heading(record: MatchRecord) -> Iterator[str]:
             yield template.format(value=value)
     for name, rating in zip(record.names, metadata.ratings):
         if rating is not None:
-            yield gettext("Rating of {name}: {rating}").format(name=name, rating=format_number(rating, "g"))
+            yield gettext("Rating of {name}: {rating}").format(
+                name=name, rating=format_number(rating, "g")
+            )
     yield gettext("Each play is numbered from its player's side, from 24 down to 1.")
     yield from _format_note(record.comment)
 

@@ -1,12 +1,13 @@
 """Fixtures of the reader and writer tests."""
 
 import pytest
+
 from gammon.errors import GammonError
 from gammon.events.log import EventLog
 from gammon.formats.record_builder import build_match_record
 from gammon.importing.importer import import_paths
-from tests.helpers.importing import get_messages
-from tests.helpers.importing import write_file
+from tests.helpers.importing import get_messages, write_file
+
 
 @pytest.fixture
 def import_record(tmp_path):

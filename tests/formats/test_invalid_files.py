@@ -1,14 +1,15 @@
 """Text files that are damaged, too large or in a format without a reader."""
 
 import random
+
 import pytest
+
 from gammon.application.exporter import export_match
 from gammon.application.maintenance import find_integrity_errors
 from gammon.errors import GammonError
 from gammon.importing import loading
+from tests.helpers.importing import PLAIN, format_game
 from tests.helpers.matches import mutate_text
-from tests.helpers.importing import PLAIN
-from tests.helpers.importing import format_game
 
 XGID = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"
 INVALID_CONTENTS = {

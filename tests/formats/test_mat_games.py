@@ -1,18 +1,19 @@
 """The plays, cube actions and results of .mat files."""
 
 import pytest
+
 from gammon.application.exporter import export_match
 from gammon.rules.board import create_board
-from tests.helpers.formats import get_score
-from tests.helpers.formats import list_plays
-from tests.helpers.formats import read_record
-from tests.helpers.importing import PLAIN
-from tests.helpers.importing import describe_games
-from tests.helpers.importing import format_game
-from tests.helpers.importing import get_messages
-from tests.helpers.importing import get_only_record
-from tests.helpers.importing import import_content
-from tests.helpers.importing import list_comments
+from tests.helpers.formats import get_score, list_plays, read_record
+from tests.helpers.importing import (
+    PLAIN,
+    describe_games,
+    format_game,
+    get_messages,
+    get_only_record,
+    import_content,
+    list_comments,
+)
 
 FREE_TEXT_HEADER = (
     "+--------------------+\n| Round 2: 19:30, table 4 |\n| 5 point match, 31: final |\n"
@@ -59,7 +60,10 @@ def test_notation_variants_produce_same_match_id(import_record, old, new):
 
 @pytest.mark.parametrize("convert", [str.upper, str.lower, lambda line: " ".join(line.split())])
 def test_parser_ignores_case_and_column_width(import_record, convert):
-    assert import_record("\n".join(map(convert, PLAIN.splitlines()))).gammon_id == import_record(PLAIN).gammon_id
+    assert (
+        import_record("\n".join(map(convert, PLAIN.splitlines()))).gammon_id
+        == import_record(PLAIN).gammon_id
+    )
 
 
 def test_comments_in_a_game_become_notes(import_record):
@@ -149,9 +153,7 @@ def test_duplicate_game_is_stored_once_and_reported(log, tmp_path, import_record
     assert describe_games(get_only_record(log)) == describe_games(import_record(PLAIN))
 
 
-@pytest.mark.parametrize(
-    "cube_code, expected", [("", (1, None)), ("/-2", (4, 0)), ("/1", (2, 1))]
-)
+@pytest.mark.parametrize("cube_code, expected", [("", (1, None)), ("/-2", (4, 0)), ("/1", (2, 1))])
 def test_set_position_applies_to_the_next_action(cube_code, expected):
     line = f"; Set Pos=-----AB--------------ac---{cube_code}"
     text = format_game(HIT_ROW, line, f"2) {RIGHT_INDENT}21: 4/1")

@@ -2,15 +2,19 @@
 
 import pytest
 from freezegun import freeze_time
+
 from gammon.errors import GammonError
 from tests.helpers.formats import read_record
-from tests.helpers.importing import PLAIN
-from tests.helpers.importing import format_game
-from tests.helpers.importing import format_tags
-from tests.helpers.importing import import_content
-from tests.helpers.importing import invoke_command
-from tests.helpers.importing import query_json
-from tests.helpers.importing import write_file
+from tests.helpers.importing import (
+    PLAIN,
+    format_game,
+    format_tags,
+    import_content,
+    invoke_command,
+    query_json,
+    write_file,
+)
+
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_unicode_detection_overrides_requested_encoding(import_record, encoding):

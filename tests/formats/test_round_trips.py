@@ -77,9 +77,7 @@ def test_metadata_is_exported(log, tmp_path, round_trip_match, format_name, date
 
 
 @pytest.mark.parametrize("format_name", ["mat", "sgf", "jsonl"])
-@pytest.mark.parametrize(
-    "time, expected", [("", "2021-03-04"), ("23.30", "2021-03-04T23:30:00")]
-)
+@pytest.mark.parametrize("time, expected", [("", "2021-03-04"), ("23.30", "2021-03-04T23:30:00")])
 def test_time_is_exported_as_written(log, tmp_path, round_trip_match, format_name, time, expected):
     text = format_tags(EventDate="2021.03.04", EventTime=time) + PLAIN
     [match_id] = import_content(log, tmp_path, text).added_ids

@@ -1,19 +1,17 @@
 """The files in tests/import_samples, against its expected.tsv."""
 
 import csv
+
 import pytest
+
 from gammon.events.log import EventLog
 from gammon.formats.position_ids import format_xgid
 from gammon.importing.importer import import_paths
 from gammon.projections.history import list_matches
 from gammon.rules.board import create_board
-from tests.helpers.formats import list_plays
-from tests.helpers.formats import read_record
+from tests.helpers.formats import list_plays, read_record
+from tests.helpers.importing import SAMPLE_DIRECTORY, get_only_record, invoke_command, query_json
 from tests.helpers.matches import START
-from tests.helpers.importing import SAMPLE_DIRECTORY
-from tests.helpers.importing import get_only_record
-from tests.helpers.importing import invoke_command
-from tests.helpers.importing import query_json
 
 with open(SAMPLE_DIRECTORY / "expected.tsv", encoding="utf-8") as expected_file:
     SAMPLES = {row["file"]: row for row in csv.DictReader(expected_file, delimiter="\t")}

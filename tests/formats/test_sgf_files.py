@@ -174,7 +174,9 @@ def test_mutated_file_is_parsed_or_rejected(records):
 
 
 def test_loss_on_time_scores_the_points_needed():
-    result = read_record(SHORT_GAME.replace("W+1R", "W+Time").replace("ws:0", "ws:2")).games[0].result
+    result = (
+        read_record(SHORT_GAME.replace("W+1R", "W+Time").replace("ws:0", "ws:2")).games[0].result
+    )
     assert result[:3] == (WHITE, 3, "timeout")
 
 

@@ -39,7 +39,10 @@ def pack_analysed_match(played_equity=-0.125, candidate_count=9):
     """The rollout of 8/5 6/5 comes first, and the play that was made, 24/20, is the eighth."""
     candidates = [(100, (7, 4, 5, 4, -1), 0.25), *[(3, (12, 9, 23, 22, -1), 0.0)] * 8]
     candidates[7] = (0, (23, 19, -1), played_equity)
-    fields = [(188, "i", candidate_count), (192 + 26 * 7, "26b", *xg.encode_board(BOARD_AFTER_SPLIT))]
+    fields = [
+        (188, "i", candidate_count),
+        (192 + 26 * 7, "26b", *xg.encode_board(BOARD_AFTER_SPLIT)),
+    ]
     for index, (level, points, equity) in enumerate(candidates):
         fields.append((1024 + 8 * index, f"{len(points)}b", *points))
         fields.append((1280 + 4 * index, "h", level))
@@ -76,7 +79,9 @@ def test_best_candidates_and_the_play_made_are_kept(data, program, played_level)
 
 def test_black_candidates_are_in_the_movers_orientation():
     text = f"(;GM[6]MI[ws:9]RE[W+1];B[31qtst]A[0][qtst E ver 3 {OUTPUTS} 0.2 2C])"
-    [candidate] = read_analysis(text).find_candidates(Position(BACKGAMMON, BACKGAMMON.start, (3, 1)))
+    [candidate] = read_analysis(text).find_candidates(
+        Position(BACKGAMMON, BACKGAMMON.start, (3, 1))
+    )
     assert candidate.board == BOARD_AFTER_31
 
 

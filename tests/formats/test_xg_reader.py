@@ -151,7 +151,9 @@ def test_settlement_is_stored_as_one(log, tmp_path, points):
 @pytest.mark.parametrize("version, expected", [(30, (4, 8)), (25, (1, 8)), (7, (1, 4096))])
 def test_fields_are_ignored_before_their_version(version, expected):
     header = pack_match_header(match_length=0, version=version, cube_limit_exponent=3, beavers=True)
-    record = read_record(pack_archive([header, pack_game_header(automatic_doubles=2), *SHORT_GAME[1:]]))
+    record = read_record(
+        pack_archive([header, pack_game_header(automatic_doubles=2), *SHORT_GAME[1:]])
+    )
     assert (record.games[0].initial_cube, record.config.cube_limit) == expected
     assert record.config.beavers
 

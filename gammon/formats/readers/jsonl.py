@@ -12,10 +12,10 @@ from gammon.errors import GammonError
 from gammon.events.base import Id, Model, Name, format_validation_error
 from gammon.events.codec import decode_event
 from gammon.events.log import StoredEvent
-from gammon.events.times import format_timestamp, format_written_time
 from gammon.events.match import MatchStarted, PlayedIllegally
 from gammon.events.profile import RESERVED_STREAMS
 from gammon.events.storage import FORMAT_VERSION
+from gammon.events.times import format_timestamp, format_written_time
 from gammon.formats.dates import is_storable_date
 from gammon.formats.decoding import TextDecoder, decode_prefix
 from gammon.formats.record import LineError, MatchRecord, ReadIssue

@@ -102,7 +102,9 @@ def _format_rows(record: MatchRecord, game: GameRecord) -> Iterator[str]:
         rows[-1][BLACK], result = win_text, None
     for row_number, (left_text, right_text) in enumerate(rows, 1):
         if winning_roll and row_number == len(rows):
-            yield "; " + UNPLAYED_ROLL_COMMENT.format(dice="%d%d" % winning_roll.dice, player=winning_roll.side + 1)
+            yield "; " + UNPLAYED_ROLL_COMMENT.format(
+                dice="%d%d" % winning_roll.dice, player=winning_roll.side + 1
+            )
         yield f"{row_number:3}) {left_text:{COLUMN_WIDTH - 1}} {right_text}"
     if result:
         yield " " * (5 + COLUMN_WIDTH * result.winner) + win_text

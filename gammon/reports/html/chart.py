@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from gammon.analysis.ratings import classify_error
 from gammon.analysis.report import MatchReport
+from gammon.i18n import format_number
 from gammon.reports.html.elements import create_element
 
 WIDTH, HEIGHT = 640, 300
