@@ -65,14 +65,15 @@ def build_match_record(
 def build_metadata(timeline: Timeline) -> MatchMetadata:
     """A time in UTC is converted to the local zone; any other stays as it was written."""
     description = timeline.description or events.MatchDescribed()
-    started = parse_written_time(timeline.start_time) if timeline.start_time else None
-    has_time = isinstance(started, datetime)
-    if isinstance(started, datetime):
-        start_time: Optional[datetime] = started.astimezone() if started.tzinfo else started
-    else:
-        start_time = started and datetime.combine(started, UNKNOWN_TIME)
+    started, has_time = None, False
+    if timeline.start_time:
+        value = parse_written_time(timeline.start_time)
+        if isinstance(value, datetime):
+            started, has_time = value.astimezone() if value.tzinfo else value, True
+        else:
+            started = datetime.combine(value, UNKNOWN_TIME)
     return MatchMetadata(
-        start_time,
+        started,
         description.event or "",
         description.round or "",
         description.place or "",
