@@ -101,17 +101,17 @@ class LogConnection(sqlite3.Connection):
         elif current_time - self._write_start_time >= MAX_CONTINUOUS_WRITE_SECONDS:
             time.sleep(LOCK_YIELD_SECONDS)
             self._write_start_time = time.monotonic()
+        deadline = current_time + LOCK_TIMEOUT_SECONDS
         self.execute("PRAGMA busy_timeout = 0")
         try:
-            for _ in range(int(LOCK_TIMEOUT_SECONDS / LOCK_POLL_SECONDS)):
+            while True:
                 try:
                     self.execute("BEGIN IMMEDIATE")
                     return
                 except sqlite3.OperationalError as error:
-                    if "locked" not in str(error):
+                    if "locked" not in str(error) or time.monotonic() > deadline:
                         raise
                 time.sleep(LOCK_POLL_SECONDS)
-            raise sqlite3.OperationalError("database is locked")
         finally:
             self.execute(f"PRAGMA busy_timeout = {1000 * LOCK_TIMEOUT_SECONDS}")
 

@@ -2,7 +2,6 @@
 
 import functools
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -10,8 +9,6 @@ _NETWORK_TYPE_PATTERN = re.compile(
     r"nfs\d?|cifs|smb\w*|afpfs|afs|webdav|9p|ceph|lustre|vboxsf|"
     r"fuse\.(sshfs|rclone|glusterfs|gvfsd-fuse)"
 )
-_MACOS_MOUNT_PATTERN = re.compile(r" on (/.*) \((\w+)")
-_LINUX_MOUNT_TABLE = Path("/proc/self/mounts")
 
 
 def is_on_network(path: Path) -> bool:
@@ -26,11 +23,6 @@ def is_on_network(path: Path) -> bool:
 @functools.lru_cache(maxsize=None)
 def read_mount_table() -> dict[Path, str]:
     """Return the file system type of each mount point."""
-    if sys.platform == "darwin":
-        output = subprocess.run(["/sbin/mount"], capture_output=True).stdout
-        mounts = _MACOS_MOUNT_PATTERN.findall(output.decode(errors="replace"))
-        return {Path(directory): mount_type for directory, mount_type in mounts}
-    if not _LINUX_MOUNT_TABLE.exists():
-        return {}
-    rows = (line.split() for line in _LINUX_MOUNT_TABLE.read_text(errors="replace").splitlines())
-    return {Path(row[1].replace("\\040", " ")): row[2] for row in rows}
+    import psutil
+
+    return {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}

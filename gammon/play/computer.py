@@ -34,7 +34,17 @@ def choose_computer_command(engine: Engine, state: MatchState, match_id: str) ->
             player.should_accept_resignation(position, partial_turn, state.resignation.size)
         )
     if state.doubled:
-        return commands.AnswerDouble(player.evaluate_cube(position).should_take)
+        decision = player.evaluate_cube(position)
+        return (
+            commands.Beaver()
+            if decision.should_beaver
+            else commands.AnswerDouble(decision.should_take)
+        )
+    if state.phase == "beavered":
+        # The taker owns the cube whether or not it beavers, so the double's own decision applies.
+        context = position.scoring_context._replace(cube=state.cube // 2, owner="me")
+        decision = player.evaluate_cube(position._replace(scoring_context=context))
+        return commands.AnswerDouble(decision.should_take_beaver)
     if not state.turn:
         should_double = player.evaluate_cube(position).should_double
         return commands.Double() if should_double else commands.Roll()

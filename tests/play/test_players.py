@@ -52,8 +52,17 @@ def test_import_resolves_renamed_and_merged_players(log, players):
     ann, annie = (get_or_create_player(log, players, name) for name in ("Ann", "Annie"))
     rename_player(log, players, ann, "Anna")
     merge_players(log, players, annie, ann)
-    assert {get_or_create_imported_player(log, players, name) for name in ("ANN", "Annie")} == {ann}
+    imported_ids = [get_or_create_imported_player(log, players, name) for name in ("ANN", "Annie")]
+    assert imported_ids == [ann, annie] and players.resolve_id(annie) == ann
     assert set(players.load_new_events().names.values()) == {"Computer", "Anna"}
+
+
+def test_player_is_not_merged_into_an_opponent_of_any_of_its_names(log, players):
+    create_won_game(log)
+    ann, bob, rob = (get_or_create_player(log, players, name) for name in ("Ann", "Bob", "Rob"))
+    merge_players(log, players, bob, rob)
+    with pytest.raises(CommandRejectedError, match="Ann and Rob have played each other"):
+        merge_players(log, players, ann, rob)
 
 
 def test_renaming_merging_and_unmerging_change_every_table(log, path, players):

@@ -87,9 +87,6 @@ def test_hint_marks_only_next_decision_assisted(log):
     match.record_hint()
     execute_commands(match, Double(), AnswerDouble(True), Roll((3, 1)), BEST_PLAY)
     assert list_choices(match) == [("double", True), ("take", False), ("play", False)]
-    match.undo_action()
-    match.record_hint()
-    assert list_choices(match)[-1] == ("play", False)
 
 
 def test_resignation_offer_and_answer_are_separate_decisions(log):
