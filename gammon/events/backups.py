@@ -24,7 +24,7 @@ from gammon.events.storage import (
     is_history_file,
     list_pending_journals,
 )
-from gammon.files import open_replacement, stage_file
+from gammon.files import open_replacement, remove_abandoned_files, stage_file
 from gammon.i18n import gettext
 
 AUTOMATIC_COPIES = 5
@@ -62,6 +62,7 @@ def write_backup(log: EventLog, target_path: Path) -> None:
     log.reject_own_file(target_path)
     with translate_storage_errors(target_path):
         _reject_unless_replaceable(target_path)
+        remove_abandoned_files(target_path.resolve().parent)
         with stage_file(target_path.resolve()) as staged_path:
             _copy_database(log, staged_path)
             if get_file_size(target_path) and not _contains_all_events(staged_path, target_path):
@@ -77,14 +78,13 @@ def write_daily_backup(path: Path) -> None:
     directory = get_backup_directory(path)
     target_path = directory / f"{date.today()}-daily.db"
     with translate_storage_errors(directory):
+        _remove_abandoned_copies(path)
         with contextlib.closing(EventLog(path, OpenMode.EXISTING)) as log:
             if target_path.exists() or log.is_read_only or not log.get_last_position():
                 return
             directory.mkdir(exist_ok=True)
             write_backup(log, target_path)
             first_event = _read_first_event(log)
-        for interrupted_copy in directory.glob(".*-daily.db.*"):
-            interrupted_copy.unlink()
         # Backups of a replaced history are retained: they may be its only copies.
         older_copies = [
             backup_path
@@ -101,6 +101,7 @@ def restore_backup(backup_path: Path, path: Path) -> Optional[Path]:
         if path.exists() and path.samefile(backup_path):
             raise GammonError(gettext("That file is the history itself; choose a backup."))
         path.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_copies(path)
         with stage_file(path.resolve()) as staged_path:
             _copy_database(backup, staged_path)
             reject_if_in_use(path)
@@ -121,6 +122,12 @@ def reject_if_in_use(path: Path) -> None:
                 raise GammonError(message.format(path=path)) from error
 
 
+def _remove_abandoned_copies(path: Path) -> None:
+    """Delete the partial copies that a killed restore or daily backup of `path` left."""
+    for directory in (path.resolve().parent, get_backup_directory(path)):
+        remove_abandoned_files(directory)
+
+
 def _open_read_only(path: Path) -> "contextlib.closing[EventLog]":
     return contextlib.closing(EventLog(path, OpenMode.READ_ONLY))
 
@@ -137,9 +144,8 @@ def _copy_database(log: EventLog, target_path: Path) -> None:
         target_connection.execute("PRAGMA fullfsync = ON")
         log.connection.backup(target_connection)
         try:
-            target_connection.execute(
-                "PRAGMA journal_mode = DELETE"
-            )  # a backup is one self-contained file
+            # A backup is one self-contained file.
+            target_connection.execute("PRAGMA journal_mode = DELETE")
             is_valid = target_connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
         except sqlite3.DatabaseError as error:
             if "malformed" not in str(error):

@@ -4,6 +4,8 @@ import contextlib
 import os
 import random
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from gammon.events.backups import find_newest_sound_backup, list_backups, write_
 from gammon.events.log import EventLog
 from gammon.events.storage import is_history_file
 from tests.helpers.history import invoke_cli, invoke_json_command, read_events
-from tests.helpers.matches import ROOT, create_won_game
+from tests.helpers.matches import ROOT, create_won_game, run_cli
 
 UNPRIVILEGED_USER_ID = 65534
 
@@ -278,3 +280,23 @@ def test_store_package_history_and_backups_are_relocated_when_closed(tmp_path, m
         events,
         events,
     ]
+
+
+KILLED_COPY_SCRIPT = """
+import os, sys
+from gammon.cli import gammon
+os.replace = lambda *paths: os._exit(9)
+gammon(sys.argv[1:])
+"""
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+def test_copy_of_a_killed_process_is_removed_by_the_next(log, path, tmp_path, command):
+    create_won_game(log)
+    log.close()
+    copy_path = tmp_path / "copy.db"
+    invoke_cli(path, "backup", copy_path)
+    arguments = [sys.executable, "-c", KILLED_COPY_SCRIPT, "--db", path, command, copy_path]
+    assert subprocess.run(arguments, cwd=ROOT).returncode == 9 and list(tmp_path.rglob(".*"))
+    assert run_cli("--db", path, command, copy_path).returncode == 0
+    assert list(tmp_path.rglob(".*")) == []

@@ -1,11 +1,14 @@
+import contextlib
 import sqlite3
 import threading
+import time
 from pathlib import Path
 
 import pytest
 from freezegun import freeze_time
 from pydantic import ValidationError
 
+from gammon.errors import GammonError
 from gammon.events.log import EventLog, VersionConflictError
 from gammon.events.match import HintShown, Moved
 from gammon.play.aggregate import MatchAggregate
@@ -109,3 +112,13 @@ def test_version_conflict_reloads_aggregate(log, path):
         second_aggregate.execute_command(create_move((13, 3)))
     assert second_aggregate.state == first_aggregate.state
     second_aggregate.execute_command(create_move((6, 1)))
+
+
+def test_wait_for_the_write_lock_ends_at_a_deadline_however_long_a_sleep_is(log, path, monkeypatch):
+    with contextlib.closing(EventLog(path)) as other_log, other_log.begin_transaction():
+        with freeze_time() as frozen_time:
+            monkeypatch.setattr("time.sleep", lambda seconds: frozen_time.tick(0.5))
+            start_seconds = time.monotonic()
+            with pytest.raises(GammonError, match="another program"), log.begin_transaction():
+                pass
+            assert time.monotonic() - start_seconds == 10.5
