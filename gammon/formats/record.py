@@ -192,6 +192,10 @@ class ImportedPosition:
 Record = Union[MatchRecord, ImportedPosition]
 
 
+def parse_irregular_ending(text: str) -> Optional[Ending]:
+    return next((ending for ending in IRREGULAR_ENDINGS if ending == text), None)
+
+
 def convert_cube_limit(cube_limit: int) -> int:
     """Return the `RecordConfig.cube_limit` for a file's `cube_limit`; XG writes none as 1024."""
     is_limit = 2 <= cube_limit < 1024

@@ -117,6 +117,7 @@ def test_resignation_uses_recorded_result(import_record, ending, expected_score)
             (4, 0),
         ),
         (["2) Beavers => 4   Raccoons => 8", "3) Takes   Wins 8 points"], 8, (0, 8)),
+        (["2) Beavers => 4   21: 13/10", "     Wins 4 points"], 4, (4, 0)),
         (["2) Beavers => 4   Drops", "     Wins 2 points"], 2, (2, 0)),
     ],
 )
@@ -125,6 +126,7 @@ def test_beavers_round_trip_through_export(import_record, rows, expected_cube, e
     assert (record.source.timeline.state.cube, get_score(record)) == (expected_cube, expected_score)
     exported_text = export_match(record.source.log, record.gammon_id, "mat")
     assert describe_games(import_record(exported_text)) == describe_games(record)
+    assert not ("Takes" in exported_text and "21:" in exported_text)  # the roll implies the take
 
 
 def test_game_numbers_may_have_gaps(import_record):

@@ -87,20 +87,20 @@ def test_time_is_exported_as_written(log, tmp_path, round_trip_match, format_nam
 
 @pytest.mark.parametrize("format_name", ["mat", "sgf", "jsonl"])
 @pytest.mark.parametrize(
-    "comment, result_row, expected",
+    "ending, result_row, points",
     [
-        ("was settled", "      Wins 4 points", (4, "settled")),
-        ("was settled", "", (0, "settled")),
-        ("was lost on time", "      Wins 5 points", (5, "timeout")),
+        ("settled", "      Wins 4 points", 4),
+        ("settled", "", 0),
+        ("timeout", "      Wins 5 points", 5),
     ],
 )
 def test_irregular_ending_round_trips(
-    log, tmp_path, round_trip_match, format_name, comment, result_row, expected
+    log, tmp_path, round_trip_match, format_name, ending, result_row, points
 ):
-    text = format_game(f"; This game {comment}", "1) 31: 8/5 6/5   21: 13/10", result_row)
+    text = format_tags(Ending_1=ending) + format_game("1) 31: 8/5 6/5   21: 13/10", result_row)
     [match_id] = import_content(log, tmp_path, text).added_ids
     [game] = round_trip_match(match_id, format_name).games
-    assert (game.result.points, game.result.ending, game.comment) == (*expected, "")
+    assert (game.result.points, game.result.ending) == (points, ending)
 
 
 @pytest.mark.parametrize("format_name", ["mat", "sgf", "jsonl"])

@@ -4,8 +4,9 @@ import functools
 import re
 from typing import Iterator, Optional, cast
 
+from gammon.events.match import Ending
 from gammon.formats.decoding import TextDecoder, decode_prefix
-from gammon.formats.mat_notation import ENDING_COMMENTS, UNPLAYED_ROLL_COMMENT
+from gammon.formats.mat_notation import UNPLAYED_ROLL_COMMENT
 from gammon.formats.position_ids import parse_xgid_board
 from gammon.formats.readers.galaxy import convert_galaxy_money_game
 from gammon.formats.readers.mat_syntax import (
@@ -17,7 +18,7 @@ from gammon.formats.readers.mat_syntax import (
     SetupLine,
     parse_matches,
 )
-from gammon.formats.readers.mat_tags import read_header
+from gammon.formats.readers.mat_tags import read_ending, read_header
 from gammon.formats.record import (
     ClaimedResult,
     CubeAction,
@@ -43,7 +44,6 @@ from gammon.rules.movement import BAR, OFF
 _HEADER_TEXT = re.compile(r"^[ \t]*\d+[ \t-]*points?[ \t]*match[ \t]*$", re.I | re.M)
 _PATH = re.compile(r"((?:bar|\d+)\*?(?:/(?:off|\d+)\*?)+)(?:\((\d)\))?")
 _UNPLAYED_ROLL = re.compile(UNPLAYED_ROLL_COMMENT.format(dice="([1-6][1-6])", player="([12])"))
-_ENDINGS = {comment: ending for ending, comment in ENDING_COMMENTS.items()}
 _POINT_NAMES = {"bar": BAR, "off": OFF}
 _DICE = {f"{first}{second}": (first, second) for first in range(1, 7) for second in range(1, 7)}
 _SETUP = re.compile(r"([-a-oA-O]{26})(?:/(-?\d\d?))?")
@@ -78,7 +78,7 @@ def parse_hops(text: str) -> tuple[Hop, ...]:
 
 def _read_match(match: MatchText) -> MatchRecord:
     record = read_header(match)
-    record.games = [_read_game(game, record) for game in match.games]
+    record.games = [_read_game(game, record, read_ending(match, game)) for game in match.games]
     remove_repeated_games(record)
     if match.is_continuation:
         record.issues.append(ReadIssue("session_divided", match.games[0].number))
@@ -86,13 +86,10 @@ def _read_match(match: MatchText) -> MatchRecord:
     return record
 
 
-def _read_game(game: GameText, record: MatchRecord) -> GameRecord:
+def _read_game(game: GameText, record: MatchRecord, ending: Optional[Ending]) -> GameRecord:
     result_cells: dict[str, Cell] = {}
     game_record = GameRecord(game.number, game.score, line_number=game.line_number)
-    first_line, _, other_lines = game.comments.get(0, "").partition("\n")
-    ending = _ENDINGS.get(first_line)
-    game_comment = other_lines if ending else game.comments.get(0, "")
-    game_record.comment, last_roll = _split_unplayed_roll(game_comment)
+    game_record.comment, last_roll = _split_unplayed_roll(game.comments.get(0, ""))
     result_comment = ""
     for cell_count, cell in enumerate(game.cells, 1):
         if setup_line := game.setups.get(cell_count - 1):

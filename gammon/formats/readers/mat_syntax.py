@@ -106,7 +106,7 @@ class _Parser:
         elif regex_match := _SETUP.match(text):
             self._setup = SetupLine(line_number, regex_match[1])
         elif regex_match := _TAG.match(text):
-            self._tags[_normalise_tag_name(regex_match[1])] = regex_match[2].strip()
+            self._tags[normalise_tag_name(regex_match[1])] = regex_match[2].strip()
         elif regex_match := _MATCH_HEADER.fullmatch(text):
             return self._begin_match(line_number, int(regex_match[1]))
         elif self._match and (regex_match := _GAME_HEADER.fullmatch(text)):
@@ -115,7 +115,7 @@ class _Parser:
             _parse_scores(game, line_number, text)
         elif text[0] in ";#":
             if regex_match := _COMMENT_TAG.match(text):
-                self._tags.setdefault(_normalise_tag_name(regex_match[1]), regex_match[2])
+                self._tags.setdefault(normalise_tag_name(regex_match[1]), regex_match[2])
             if game and re.search(r"\w", text):
                 self._comments.append(text[1:].strip())
         elif game:
@@ -197,7 +197,7 @@ class _Parser:
             )
 
 
-def _normalise_tag_name(name: str) -> str:
+def normalise_tag_name(name: str) -> str:
     return "".join(name.lower().split())
 
 

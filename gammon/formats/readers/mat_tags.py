@@ -4,10 +4,11 @@ import re
 from typing import Optional
 
 from gammon.errors import GammonError
+from gammon.events.match import Ending
 from gammon.formats.dates import parse_date_and_time, parse_time
-from gammon.formats.mat_notation import NAME_SEPARATORS
+from gammon.formats.mat_notation import ENDING_TAG, NAME_SEPARATORS
 from gammon.formats.readers.galaxy import is_galaxy_site
-from gammon.formats.readers.mat_syntax import MatchText
+from gammon.formats.readers.mat_syntax import GameText, MatchText, normalise_tag_name
 from gammon.formats.record import (
     LineError,
     MatchMetadata,
@@ -15,6 +16,7 @@ from gammon.formats.record import (
     ReadIssue,
     RecordConfig,
     convert_cube_limit,
+    parse_irregular_ending,
 )
 from gammon.i18n import gettext
 from gammon.rules.variants import VARIANTS
@@ -47,6 +49,11 @@ def read_header(match: MatchText) -> MatchRecord:
     )
     _read_date(tags, record)
     return record
+
+
+def read_ending(match: MatchText, game: GameText) -> Optional[Ending]:
+    tag_name = normalise_tag_name(ENDING_TAG.format(game=game.number))
+    return parse_irregular_ending(_get_tag(match.tags, tag_name))
 
 
 def _get_tag(tags: dict[str, str], *names: str) -> str:

@@ -14,7 +14,6 @@ from gammon.formats.readers.sgf_game import GameBuilder, create_value_error
 from gammon.formats.readers.sgf_syntax import GAME_START_PATTERN, Node, parse_games
 from gammon.formats.readers.stored_analysis import AnalysisCollector
 from gammon.formats.record import (
-    IRREGULAR_ENDINGS,
     MAX_GAME_COUNT,
     ClaimedResult,
     CubeAction,
@@ -27,6 +26,7 @@ from gammon.formats.record import (
     RecordConfig,
     convert_cube_limit,
     locate_errors,
+    parse_irregular_ending,
 )
 from gammon.formats.single_position import build_position
 from gammon.i18n import gettext
@@ -129,8 +129,7 @@ def _get_variant_name(rules: set[str]) -> VariantName:
 
 def _parse_result(root: Node, match_info: dict[str, int]) -> Optional[ClaimedResult]:
     """Return None if the property `RE` has no winner (`0`, `Void`, `?`), unless it was settled."""
-    ending_text = _get_private_value(root, sgf_notation.ENDING_PROPERTY)
-    ending = next((ending for ending in IRREGULAR_ENDINGS if ending == ending_text), None)
+    ending = parse_irregular_ending(_get_private_value(root, sgf_notation.ENDING_PROPERTY))
     if not (result := _RESULT_PATTERN.match(root.get_value("RE"))):
         return ClaimedResult(WHITE, 0, ending) if ending == "settled" else None
     winner, points = sgf_notation.SIDE_LETTERS.index(result[1].upper()), int(result[2] or 0)

@@ -41,7 +41,7 @@ _CHECKER_PROPERTIES = ("AW", "AB")
 
 def create_value_error(name: str, value: str) -> GammonError:
     message = gettext("the SGF property {name} cannot have the value {value}.")
-    return GammonError(message.format(name=name, value=ascii(value[:30])))
+    return GammonError(message.format(name=name, value=repr(value[:30])))
 
 
 class GameBuilder:

@@ -108,4 +108,4 @@ class _Scanner:
         self._offset = len(self._text) - len(remainder)
         excerpt = remainder[:20].partition("\n")[0]
         message = gettext("the SGF file is damaged at {excerpt}.")
-        return self._create_line_error(message.format(excerpt=ascii(excerpt)))
+        return self._create_line_error(message.format(excerpt=repr(excerpt)))

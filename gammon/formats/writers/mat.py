@@ -3,8 +3,9 @@
 from typing import Iterator, Optional
 
 from gammon.errors import GammonError
-from gammon.formats.mat_notation import ENDING_COMMENTS, NAME_SEPARATORS, UNPLAYED_ROLL_COMMENT
+from gammon.formats.mat_notation import ENDING_TAG, NAME_SEPARATORS, UNPLAYED_ROLL_COMMENT
 from gammon.formats.record import (
+    IRREGULAR_ENDINGS,
     CubeAction,
     GameRecord,
     MatchRecord,
@@ -79,6 +80,9 @@ def _build_tags(record: MatchRecord) -> dict[str, str]:
     tags["Crawford"] = "" if config.crawford else "Off"
     cube_limit = config.cube_limit if config.doubling else 1
     tags["CubeLimit"] = str(cube_limit) if cube_limit < MAX_CUBE_VALUE else ""
+    for game in record.games:
+        if game.result and game.result.ending in IRREGULAR_ENDINGS:
+            tags[ENDING_TAG.format(game=game.number)] = str(game.result.ending)
     tags["Transcriber"] = metadata.annotator
     return {name: " ".join(value.split()) for name, value in tags.items()}
 
@@ -91,11 +95,7 @@ def _format_rows(record: MatchRecord, game: GameRecord) -> Iterator[str]:
         if side == WHITE or not rows or rows[-1][side]:
             rows.append(["", ""])
         rows[-1][side] = text
-    result = game.result
-    if result and result.ending and result.ending in ENDING_COMMENTS:
-        yield f"; {ENDING_COMMENTS[result.ending]}"
-    if result and not result.points:
-        result = None
+    result = game.result if game.result and game.result.points else None
     win_text = f" Wins {result.points} point{'s' * (result.points > 1)}" if result else ""
     # GNU Backgammon misreads a win on a separate line when the last row's `BLACK` cell is empty.
     if result and result.winner == BLACK and rows and not rows[-1][BLACK]:
@@ -121,9 +121,18 @@ def _find_resigned_winning_roll(record: MatchRecord, game: GameRecord) -> Option
     return roll if any(has_won(result_board) for _, result_board in generate_plays(turn)) else None
 
 
+def _is_implied_take(game: GameRecord, index: int) -> bool:
+    """A roll after a beaver implies its take, which GNU Backgammon would otherwise count twice."""
+    actions = game.actions[max(index - 1, 0) : index + 2]
+    kinds = [action.kind if isinstance(action, CubeAction) else "roll" for action in actions]
+    return kinds == ["beaver", "take", "roll"]
+
+
 def _format_cells(record: MatchRecord, game: GameRecord) -> Iterator[tuple[int, str]]:
     cube_value, cube_owner = 1, None
-    for action in game.actions:
+    for index, action in enumerate(game.actions):
+        if _is_implied_take(game, index):
+            continue
         if isinstance(action, PositionSetup):
             raise GammonError(
                 gettext(
