@@ -24,7 +24,7 @@ PROGRAM_TITLES: dict[Program, str] = {"xg": "XG", "gnubg": "GNU Backgammon"}
 HOP_LETTERS = "zabcdefghijklmnopqrstuvwxy"  # by the mover's point, from off (0) to the bar (25)
 
 _EQUITY = r"-?\d{1,4}\.\d{4,6}"
-_EVALUATION = rf"(?:ply|roller|book|rollout):\d{{1,9}}(?: -?[01]\.\d\d\d){{5}} {_EQUITY}"
+_EVALUATION = rf"(?:ply|roller|book|rollout):\d{{1,9}}(?: -?[01]\.\d{{3,6}}){{5}} {_EQUITY}"
 _CANDIDATE = rf",(?:[a-y][a-z]){{1,4}} {_EVALUATION}"
 DECISION_PATTERN = re.compile(
     rf"[0-9a-f]{{8}}(?:(?:{_CANDIDATE}){{1,32}}|,(?:equity|mwc) {_EVALUATION} {_EQUITY})\n", re.A

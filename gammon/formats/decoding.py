@@ -84,10 +84,7 @@ class TextDecoder:
 
     def _select_encoding(self, data: bytes, declared_encoding: Optional[str]) -> str:
         unicode_encoding = json.detect_encoding(data)
-        if unicode_encoding != "utf-8" or data.isascii():
-            return unicode_encoding
-        words = dict.fromkeys(regex_match[0] for regex_match in _NON_ASCII_WORD.finditer(data))
-        if all(word == word.decode(errors="ignore").encode() for word in words):
+        if unicode_encoding != "utf-8" or data.decode(errors="ignore").encode() == data:
             return unicode_encoding
         if self.requested_encoding:
             self.code_page = self.requested_encoding
@@ -96,6 +93,7 @@ class TextDecoder:
             return normalise_encoding(declared_encoding)
         from charset_normalizer import from_bytes
 
+        words = dict.fromkeys(regex_match[0] for regex_match in _NON_ASCII_WORD.finditer(data))
         sample = b" ".join(list(words)[:_MAX_SAMPLE_WORD_COUNT])
         best_match = from_bytes(sample, threshold=1, cp_isolation=DETECTABLE_CODE_PAGES).best()
         self.code_page = best_match.encoding if best_match else DETECTABLE_CODE_PAGES[0]

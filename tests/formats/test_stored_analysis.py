@@ -25,12 +25,12 @@ CUBE_POSITION = OPENING.pass_turn(BOARD_AFTER_SPLIT)
 PROBABILITIES = (0.55, 0.17, 0.008, 0.12, 0.005)
 XG_PROBABILITIES = (0.005, 0.12, 0.45, 0.55, 0.17, 0.008)
 OUTPUTS = "0.550000 0.170000 0.008000 0.120000 0.005000"
-SGF_FILLER = f"[mjxw E ver 3 {OUTPUTS} 0.0 2C 0 1 0.000000 1]"
+SGF_FILLER = f"[mjxw E ver 3 {OUTPUTS} 0.000000 2C 0 1 0.000000 1]"
 SGF_CUBE = f"DA[E ver 3 2C 1 0.000000 1 {OUTPUTS} 0.2 0.483192 {OUTPUTS} 0.2 0.446986]"
 SGF = (
     "(;FF[4]GM[6]MI[length:5][game:2][ws:2][bs:1]PW[Ann]PB[Bob]RE[B+1];W[31xt]A[7]"
     f"[hefe X ver 3 Score 0.25 0.1 Trials 1296 Output {OUTPUTS} 0.1 0.52 StdDev 0.001]"
-    f"{SGF_FILLER * 6}[xuut E ver 3 {OUTPUTS} -0.125 0C 0 1 0.000000 1]{SGF_FILLER}"
+    f"{SGF_FILLER * 6}[xuut E ver 3 {OUTPUTS} -0.125000 0C 0 1 0.000000 1]{SGF_FILLER}"
     f";B[double]{SGF_CUBE};W[drop]{SGF_CUBE})"
 )
 
@@ -78,7 +78,7 @@ def test_best_candidates_and_the_play_made_are_kept(data, program, played_level)
 
 
 def test_black_candidates_are_in_the_movers_orientation():
-    text = f"(;GM[6]MI[ws:9]RE[W+1];B[31qtst]A[0][qtst E ver 3 {OUTPUTS} 0.2 2C])"
+    text = f"(;GM[6]MI[ws:9]RE[W+1];B[31qtst]A[0][qtst E ver 3 {OUTPUTS} 0.200000 2C])"
     [candidate] = read_analysis(text).find_candidates(
         Position(BACKGAMMON, BACKGAMMON.start, (3, 1))
     )

@@ -13,8 +13,10 @@ from gammon.formats.readers.stored_analysis import (
 from gammon.formats.sgf_notation import POINT_LETTERS
 
 _HOP_TRANSLATIONS = [str.maketrans(letters, HOP_LETTERS) for letters in POINT_LETTERS]
-_VALUE_SEPARATOR = re.compile(r"\]\s*\[")
-_CANDIDATE_KIND = re.compile(r"[a-z]+\s+[XR]\s")
+# Hops; five probabilities and the equity, which need no conversion; plies. Or a rollout's fields.
+_CANDIDATE = re.compile(
+    r"\s*([a-z]*) ?(?:E (?:ver \d+ )?(\S+ \S+ \S+ \S+ \S+ \S+) (\d+)|X (.*))", re.DOTALL
+)
 _OUTPUT_COUNT = 7  # five probabilities, then the cubeless and the cubeful value
 
 
@@ -22,30 +24,31 @@ def format_candidates(node: Node, side: int) -> str:
     """Format the property `A` of `node`: the index of the play made, then each candidate."""
     if "A" not in node.properties:
         return ""
-    played_index, *values = _VALUE_SEPARATOR.split("".join(node.properties["A"]).strip()[1:-1])
+    played_index, *values = "".join(node.properties["A"]).split("[")[1:]
     try:
+        kept_indexes = {*range(BEST_CANDIDATE_COUNT), int(played_index.strip().rstrip("]"))}
         return "".join(
             _format_candidate(value, side)
             for index, value in enumerate(values)
-            if index < BEST_CANDIDATE_COUNT
-            or str(index) == played_index
-            or _CANDIDATE_KIND.match(value)
+            if index in kept_indexes or "X" in value
         )
     except (ValueError, IndexError, TypeError):
         return DAMAGED
 
 
 def _format_candidate(value: str, side: int) -> str:
-    hops, kind, *fields = _split_fields(value)
-    if hops in ("E", "X"):  # the roll has no legal play
+    if not (candidate := _CANDIDATE.match(value)):
+        return DAMAGED
+    hops, numbers, ply_count, rollout_text = candidate.groups()
+    if not hops:  # the roll has no legal play
         return ""
-    if kind == "E":
-        level, numbers = f"ply:{fields[6].rstrip('C')}", fields[:6]
-    else:
-        level = f"rollout:{_get_fields(fields, 'Trials', 1)[0]}"
-        numbers = _get_fields(fields, "Output", 5) + _get_fields(fields, "Score", 1)
     hop_letters = hops.translate(_HOP_TRANSLATIONS[side])
-    return CANDIDATE_TEMPLATE % (hop_letters, level, *map(float, numbers))
+    if numbers:
+        return f",{hop_letters} ply:{ply_count} {numbers}"
+    fields = rollout_text.split()
+    level = f"rollout:{_get_fields(fields, 'Trials', 1)[0]}"
+    outputs = _get_fields(fields, "Output", 5) + _get_fields(fields, "Score", 1)
+    return CANDIDATE_TEMPLATE % (hop_letters, level, *map(float, outputs))
 
 
 def format_cube_analysis(node: Node, is_money_play: bool) -> str:

@@ -1,6 +1,7 @@
 """Splits SGF text into games, nodes and properties. It is independent of backgammon."""
 
 import re
+import string
 from typing import Iterator, NamedTuple
 
 from gammon.errors import GammonError
@@ -20,7 +21,7 @@ _TOKEN_PATTERN = re.compile(
 _UNFINISHED_TOKEN_PATTERN = re.compile(r"(?:[A-Za-z]{1,32}\s*)?(?:\[[^\]]*)?\Z")
 _VALUE_PATTERN = re.compile(r"\[([^\]]*)\]")
 _ESCAPE_PATTERN = re.compile(r"\\\n?")
-_LOWERCASE_PATTERN = re.compile("[a-z]")
+_LOWERCASE_DELETION = str.maketrans("", "", string.ascii_lowercase)
 _ORPHAN_MOVE_PATTERN = re.compile(r";\s*[WB]\[|\(\s*\Z")
 
 
@@ -47,12 +48,9 @@ def parse_games(text: str) -> Iterator[list[Node]]:
 
 class _Scanner:
     def __init__(self, text: str) -> None:
-        self._text = (
-            text.replace("\r\n", "\n")
-            .replace("\r", "\n")
-            .replace("\\\\", _BACKSLASH_PLACEHOLDER)
-            .replace("\\]", _BRACKET_PLACEHOLDER)
-        )
+        if "\\" in text:
+            text = text.replace("\\\\", _BACKSLASH_PLACEHOLDER).replace("\\]", _BRACKET_PLACEHOLDER)
+        self._text = text
         self._offset = 0
         self._line_number, self._line_offset = 1, 0
 
@@ -87,7 +85,7 @@ class _Scanner:
                 nodes.append(Node(self._compute_line_number(self._offset), {}))
             elif is_main_line:
                 # Before version 4, names could contain lowercase letters, which are ignored.
-                name = _LOWERCASE_PATTERN.sub("", token["name"])
+                name = token["name"].translate(_LOWERCASE_DELETION)
                 nodes[-1].properties.setdefault(name, []).append(token["values"])
         message = gettext("the SGF game is too long: it has over {limit} nodes and properties.")
         raise self._create_line_error(message.format(limit=MAX_TOKENS_PER_GAME))
