@@ -176,6 +176,7 @@ class MatchRecord:
     line_number: int = 0
     analyses: list[ExternalAnalysisImported] = field(default_factory=list)
     issues: list[ReadIssue] = field(default_factory=list)
+    rollout_events: list[StoredEvent] = field(default_factory=list)  # lossless formats only
 
 
 @dataclass

@@ -12,7 +12,7 @@ from gammon.errors import GammonError
 from gammon.events.base import Id, Model, Name, format_validation_error
 from gammon.events.codec import decode_event
 from gammon.events.log import StoredEvent
-from gammon.events.match import MatchStarted, PlayedIllegally
+from gammon.events.match import MatchEvent, MatchStarted, PlayedIllegally
 from gammon.events.profile import RESERVED_STREAMS
 from gammon.events.storage import FORMAT_VERSION
 from gammon.events.times import format_timestamp, format_written_time
@@ -116,6 +116,9 @@ class _Replay:
         if fields["time"] != self._last_time[0]:
             self._last_time = fields["time"], self._convert_event_time(fields["time"])
         stored_event = StoredEvent(self._timeline.version + 1, self._last_time[1], event)
+        if not isinstance(event, MatchEvent):
+            self._record.rollout_events.append(stored_event)
+            return
         self._timeline.apply_events([stored_event])
         state = self._timeline.state
         if isinstance(event, PlayedIllegally) and not has_won(state.current_board):
