@@ -9,17 +9,12 @@ from gammon.analysis.models import GameAnalysis
 from gammon.analysis.report import GameReport, MatchReport, build_game_report, build_match_report
 from gammon.application.analysis_queue import AnalysisQueue
 from gammon.application.automatic_play import AutomaticActionScheduler
+from gammon.application.clock_timer import ClockTimer
 from gammon.application.hints import Hint, create_hint, search_hint
 from gammon.application.tasks import Callback, EngineExecutor, Scheduler, Task
+from gammon.events.base import Event
 from gammon.events.log import VersionConflictError
-from gammon.events.match import (
-    Actor,
-    DoubleTaken,
-    OpeningThrown,
-    ResignationAnswered,
-    RetryOffered,
-    Rolled,
-)
+from gammon.events.match import Actor, OpeningThrown, RetryOffered, Rolled
 from gammon.events.settings import Settings
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.commands import Command, Move, Roll
@@ -48,10 +43,15 @@ class ResignationDialog:
 
 @dataclass(frozen=True)
 class ErrorPause:
-    """An automatic action has failed, and is retried only on user request."""
+    """The clock or an automatic action has failed, and is resumed only on user request."""
 
 
-Dialog = Union[TutorCheck, TutorWarning, ResignationDialog, ErrorPause]
+@dataclass(frozen=True)
+class ClockPause:
+    """The players have stopped the clock."""
+
+
+Dialog = Union[TutorCheck, TutorWarning, ResignationDialog, ErrorPause, ClockPause]
 
 
 class GameViewState(NamedTuple):
@@ -60,8 +60,7 @@ class GameViewState(NamedTuple):
     hint: Optional[Hint]
     report: Optional[GameReport]  # of the finished game, once it is analysed
     match_report: Optional[MatchReport]  # of a finished match of several games, likewise
-    is_resignation_declined: bool  # the last event is the computer's refusal of an offer
-    is_double_taken: bool  # the last event is a take
+    last_event: Event  # on the current line
     can_act: bool
     can_undo: bool
     can_redo: bool
@@ -78,6 +77,7 @@ class GameController:
         analysis_queue: AnalysisQueue,
         scheduler: Scheduler,
         is_animating: Callable[[], bool] = lambda: False,
+        on_clock_tick: Callback = lambda: None,
     ) -> None:
         """While `is_animating`, automatic play waits for `schedule_automatic_action`."""
         self.match = match
@@ -86,6 +86,7 @@ class GameController:
         self._automatic_actions = AutomaticActionScheduler(
             match, engine_executor, scheduler, self.submit_command, self._publish_state
         )
+        self._clock_timer = ClockTimer(match, scheduler, on_clock_tick, self._handle_timeout)
         self._listeners: list[Callable[[GameViewState], object]] = []
         self._is_active = False
         self._dialog: Optional[Dialog] = None
@@ -105,10 +106,7 @@ class GameController:
             self._hint,
             self._report,
             self._match_report,
-            is_resignation_declined=(
-                isinstance(last_event, ResignationAnswered) and last_event.by == "computer"
-            ),
-            is_double_taken=isinstance(last_event, DoubleTaken),
+            last_event,
             can_act=self._dialog is None and not self.is_computer_deciding,
             can_undo=timeline.create_undo_event() is not None,
             can_redo=bool(timeline.redo_stack),
@@ -137,6 +135,7 @@ class GameController:
     def suspend_play(self) -> None:
         self._is_active = False
         self._cancel_pending_work()
+        self._clock_timer.stop_clock()
 
     def submit_command(self, command: Command, actor: Actor = "human") -> None:
         """Store `command`, after any tutor check. Raises `CommandRejectedError`."""
@@ -198,6 +197,12 @@ class GameController:
     def open_resignation_dialog(self) -> None:
         self._open_dialog(ResignationDialog())
 
+    def toggle_pause(self) -> None:
+        if isinstance(self._dialog, ClockPause):
+            self.dismiss_dialog()
+        elif self.match.clock and not self._dialog and not self.match.state.result:
+            self._open_dialog(ClockPause())
+
     def dismiss_dialog(self) -> None:
         """Close any dialog or hint, and continue from the stored state."""
         self._cancel_pending_work()
@@ -206,8 +211,10 @@ class GameController:
         self._publish_state()
 
     def pause_after_error(self) -> None:
-        """Open `ErrorPause` if an exception has left an automatic action unscheduled."""
-        if self._can_schedule_action() and self.has_automatic_action:
+        """Open `ErrorPause` if an exception has interrupted the clock or automatic play."""
+        if self._clock_timer.is_interrupted or (
+            self._can_schedule_action() and self.has_automatic_action
+        ):
             self._open_dialog(ErrorPause())
 
     def schedule_automatic_action(self) -> None:
@@ -239,6 +246,10 @@ class GameController:
             self._analysis_queue.check_for_games()
         elif had_hint and isinstance(command, Move) and state.turn and not is_complete(state.turn):
             self._start_hint_search(create_hint(state))  # keeps the arrows of the remaining dice
+
+    def _handle_timeout(self) -> None:
+        self.dismiss_dialog()
+        self._analysis_queue.check_for_games()
 
     def _update_match(self, append_events: Callback) -> None:
         try:
@@ -300,6 +311,11 @@ class GameController:
         self._is_hint_accepted = False
 
     def _publish_state(self) -> None:
+        # Choosing the size of a resignation is on the player's own time; other dialogs are not.
+        if self._is_active and self._dialog in (None, ResignationDialog()):
+            self._clock_timer.start_clock()
+        else:
+            self._clock_timer.stop_clock()
         view_state = self.view_state
         for listener in self._listeners:
             listener(view_state)

@@ -3,8 +3,9 @@
 from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
-from gammon.events.log import EventLog, format_timestamp, parse_local_time
+from gammon.events.log import EventLog
 from gammon.events.match_config import MatchConfig
+from gammon.events.times import format_timestamp, parse_local_time
 from gammon.projections.profile import PlayerRegistry
 from gammon.projections.results import GameFilter
 from gammon.projections.tables import update_summaries

@@ -1,11 +1,34 @@
 """The settings and their defaults. The log stores each change by name, so a new field is free."""
 
-from typing import Literal
+from typing import Literal, Optional
 
 from pydantic import StrictBool
 
-from gammon.events.base import Label, Model, Text
-from gammon.events.match_config import DiceSource, FirstMove
+from gammon.events.base import Label, Length, Model, Side, Stake, Text
+from gammon.events.match_config import FirstMove, TimeControl
+from gammon.rules.players import WHITE, Level, Style
+from gammon.rules.variants import VariantName
+
+
+class NewGameChoices(Model):
+    """The fields of New game. Hidden ones keep their values, for when they apply again."""
+
+    variant: VariantName = "backgammon"
+    is_against_computer: StrictBool = True
+    level: Level = "casual"
+    style: Optional[Style] = None  # None: by the level
+    player_name: Text = ""
+    friend_name: Text = ""
+    side: Side = WHITE
+    length: Length = 0
+    stake: Stake = 1
+    dice: Literal["app", "typed"] = "app"
+    clock: Literal["none", "tournament", "speed", "custom"] = "none"
+    custom_clock: TimeControl = TimeControl(delay_seconds=10, bank_seconds=300)
+    cube: Optional[StrictBool] = None  # None: by the variant and the level
+    sport_rules: StrictBool = False
+    jacoby: StrictBool = False
+    beavers: StrictBool = False
 
 
 class Settings(Model):
@@ -13,12 +36,10 @@ class Settings(Model):
     bottom: Literal["mine", "white", "black"] = "mine"
     animation: Literal["slow", "normal", "fast", "instant"] = "normal"
     auto_roll: Literal["nobody", "computer", "human", "both"] = "computer"
-    doubling: StrictBool = True
     automove: StrictBool = False
     auto_end_turn: StrictBool = False
     play_forced: StrictBool = False
     first_move: FirstMove = "opening_roll"
-    dice: DiceSource = "app"
     tutor: Literal["by_level", "on", "off"] = "by_level"
     pip_counts: StrictBool = True
     point_numbers: StrictBool = True
@@ -34,3 +55,4 @@ class Settings(Model):
     show_match_winning_chances: StrictBool = False
     background_analysis: StrictBool = True
     watched_directory: Text = ""
+    new_game: Optional[NewGameChoices] = None  # as it was last left

@@ -36,7 +36,7 @@ def list_checker_paths(steps: Iterable[Step]) -> list[list[int]]:
     return sorted(paths, reverse=True)
 
 
-def format_play(steps: Iterable[Step], _converter: object = None) -> str:
+def format_play(steps: Iterable[Step]) -> str:
     """Format `steps` in the mover's numbering, marking the first arrival on each hit point."""
     steps = tuple(steps)
     hit_points = {step.target for step in steps if step.hit}

@@ -23,10 +23,15 @@ def get_win_titles(variant: Variant) -> dict[int, str]:
     }
 
 
+def has_match_winner(state: MatchState) -> bool:
+    """False for a single game, and for a play-out that stops short of the match's length."""
+    return 0 < state.config.length <= max(state.score)
+
+
 def format_result_title(state: MatchState, names: tuple[str, str]) -> str:
     result = state.result
     assert result
-    if state.finished and state.config.length:
+    if has_match_winner(state):
         return gettext("{name} wins the match").format(name=names[result.winner])
     return ngettext(
         "{name} wins {count:,} point", "{name} wins {count:,} points", result.points
@@ -39,6 +44,10 @@ def format_result_scoring(state: MatchState, names: tuple[str, str]) -> str:
     assert result
     if result.ending == "refused":
         template = gettext("{loser} refused the double.")
+    elif result.ending == "timeout":
+        template = gettext("{loser} ran out of time.")
+    elif result.ending == "settled":
+        template = gettext("The players settled the game.")
     elif result.ending == "resigned":
         template = gettext("Result: {win_name}. {loser} resigned.")
     else:
@@ -50,9 +59,9 @@ def format_result_scoring(state: MatchState, names: tuple[str, str]) -> str:
             loser=names[1 - result.winner],
         )
     ]
-    if result.points < result.size * state.cube:
+    if config.jacoby and state.cube == 1 and result.points < result.size:
         sentences.append(gettext("Nobody doubled, so the Jacoby rule makes it a single win."))
-    elif state.cube > 1:
+    elif state.cube > 1 and result.points == result.size * state.cube:
         sentences.append(
             gettext("With the cube at {cube}, that is {size} × {cube} = {points}.").format(
                 cube=state.cube, size=result.size, points=result.points

@@ -1,6 +1,6 @@
 """The display names of the computer's levels and styles."""
 
-from gammon.i18n import pgettext
+from gammon.i18n import gettext, pgettext
 
 
 def get_level_names() -> dict[str, str]:
@@ -11,6 +11,17 @@ def get_level_names() -> dict[str, str]:
         "expert": pgettext("computer level", "Expert"),
         "master": pgettext("computer level", "Master"),
         "grandmaster": pgettext("computer level", "Grandmaster"),
+    }
+
+
+def get_level_descriptions() -> dict[str, str]:
+    return {
+        "beginner": gettext("Makes a newcomer's mistakes."),
+        "casual": gettext("Plays like a friend who knows the rules."),
+        "intermediate": gettext("A steady club player."),
+        "expert": gettext("Rarely goes wrong."),
+        "master": gettext("Looks two turns ahead."),
+        "grandmaster": gettext("Looks three turns ahead, at full strength."),
     }
 
 

@@ -10,7 +10,7 @@ from gammon.i18n import gettext
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.commands import Command
-from gammon.play.decide import PHASE_VIOLATIONS, find_double_violation
+from gammon.play.decide import PHASE_VIOLATIONS, find_beaver_violation, find_double_violation
 from gammon.projections.state import MatchState
 from gammon.projections.timeline import Timeline
 from gammon.rules.messages import format_violations
@@ -34,12 +34,14 @@ from gammon.ui.sounds.cues import list_sound_cues
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import Label, create_card, create_frame, set_visible
 from gammon.ui.widgets.controls import Action, ActionBar
-from gammon.ui.widgets.table_view import Column, TableView
+from gammon.ui.widgets.keyboard import has_focus
+from gammon.ui.widgets.table import Column, Table
 from gammon.ui.widgets.tooltip import Tooltip, format_glossary_terms
 
 PANEL_WIDTH = 290
 MAX_SOUND_EVENT_COUNT = 6  # one complete play; another process may have appended more events
 SECONDS_PER_CHECKER = {"slow": 0.55, "normal": 0.3, "fast": 0.14, "instant": 0.0}
+ANSWER_PHASES = ("doubled", "beavered")
 _POINT_VIOLATION_KINDS = (ViolationKind.POINT_CLOSED, ViolationKind.POINT_OCCUPIED)
 
 
@@ -110,6 +112,7 @@ class BoardScreen(Screen):
             # Chords, so that a key meant for one's own turn cannot answer a double.
             "Control-t": partial(self._answer_double, commands.AnswerDouble(take=True)),
             "Control-p": partial(self._answer_double, commands.AnswerDouble(take=False)),
+            "Control-b": partial(self._answer_double, commands.Beaver()),
         }
 
     @property
@@ -140,11 +143,14 @@ class BoardScreen(Screen):
         state = self.state
         if not self.can_act():
             return []
-        if state.doubled:
-            return [
+        if state.phase in ANSWER_PHASES:
+            actions = [
                 self.create_action(gettext("Take"), commands.AnswerDouble(take=True)),
                 self.create_action(gettext("Refuse"), commands.AnswerDouble(take=False)),
             ]
+            if find_beaver_violation(state) is None:
+                actions.append(self.create_action(gettext("Beaver"), commands.Beaver()))
+            return actions
         if state.phase in ("opening", "rolling"):
             actions = [self.create_action(gettext("Roll"), commands.Roll(), is_primary=True)]
             if self._can_double():
@@ -226,10 +232,10 @@ class BoardScreen(Screen):
         )
         self.action_bar.set_actions(self.get_actions())
         if self._routes != self.route_list.rows:
-            if self.route_list.has_focus() and not self._routes:
+            if has_focus(self.route_list) and not self._routes:
                 self.board.focus_set()
             self.route_list.set_rows(self._routes)
-            self.route_list.tree.configure(height=min(len(self._routes), 5))
+            self.route_list.set_visible_row_count(min(len(self._routes), 5))
         set_visible(self.route_list, self._routes)
         self.refresh_board()
 
@@ -257,26 +263,24 @@ class BoardScreen(Screen):
             delay_ms = max(round(1000 * delay_seconds), 1)
             self.app.scheduler.call_later(delay_ms, partial(playback.play_sound, sound))
 
-    def _create_route_list(self) -> TableView[Steps]:
+    def _create_route_list(self) -> Table[Steps]:
         def format_route_dice(route: Steps) -> str:
             return "+".join(str(step.die) for step in route)
 
-        route_list: TableView[Steps] = TableView(
+        route_list: Table[Steps] = Table(
             self.panel,
-            [Column("", 160, format_play), Column("", 70, format_route_dice, align_right=True)],
-            sortable=False,
+            [Column("", format_play, min_width=1), Column("", format_route_dice, align_right=True)],
             on_activate=lambda route: self.try_command(commands.Move(route)),
+            activates_on_click=True,
         )
-        route_list.tree.configure(style="Options.Treeview")
         route_list.enable_row_tabbing()
-        route_list.enable_single_click()
         return route_list
 
     def _can_double(self) -> bool:
         return not self.state.actor_config.level and find_double_violation(self.state) is None
 
     def _answer_double(self, command: Command) -> None:
-        if self.match and self.state.doubled and self.can_act():
+        if self.match and self.state.phase in ANSWER_PHASES and self.can_act():
             self.try_command(command)
 
     def _get_movable_points(self) -> tuple[int, ...]:
@@ -361,7 +365,7 @@ class BoardScreen(Screen):
         elif routes:
             self._routes = routes
             self.show_notice(gettext("The ways to get there differ in what they hit. Choose one."))
-            self.route_list.tree.focus_set()
+            self.route_list.focus_set()
         else:
             self._show_violations(find_move_violations(turn, source, target))
 

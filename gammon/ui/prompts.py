@@ -12,7 +12,7 @@ from gammon.rules.movement import BAR
 from gammon.rules.notation import format_dice, format_play
 from gammon.rules.turn import Turn, is_complete
 from gammon.rules.violations import find_blocked_turn_cause
-from gammon.text.game_result import get_win_titles
+from gammon.text.game_result import get_win_titles, has_match_winner
 
 PlayerNames = tuple[str, str]
 
@@ -26,7 +26,9 @@ class Prompt(NamedTuple):
 def format_match_caption(state: MatchState) -> str:
     config = state.config
     caption_parts = [gettext(state.variant.title), format_match_length(config.length)]
-    if config.length:
+    if config.is_practice:
+        caption_parts.append(gettext("Practice"))
+    elif config.length:
         caption_parts.append(gettext("Game {number}").format(number=state.game))
     if state.crawford:
         caption_parts.append(gettext("Crawford"))
@@ -34,6 +36,8 @@ def format_match_caption(state: MatchState) -> str:
         caption_parts.append(gettext("Stake {stake:,}").format(stake=config.stake))
     if config.jacoby:
         caption_parts.append(gettext("Jacoby"))
+    if config.allows_beavers:
+        caption_parts.append(gettext("Beavers"))
     if config.sport_rules:
         caption_parts.append(gettext("Sport rules"))
     return " · ".join(caption_parts)
@@ -46,8 +50,9 @@ def build_game_prompt(
 ) -> Prompt:
     name, opponent_name = player_names[state.actor], player_names[1 - state.actor]
     if state.result:
-        is_match_over = state.finished and state.config.length
-        title = gettext("The match is over") if is_match_over else gettext("The game is over")
+        title = (
+            gettext("The match is over") if has_match_winner(state) else gettext("The game is over")
+        )
         message = ""
     elif state.resignation:
         title = gettext("{name} offers to resign").format(name=opponent_name)
@@ -59,6 +64,13 @@ def build_game_prompt(
             "Take and own the cube, or refuse and lose {count:,} points.",
             state.cube,
         ).format(count=state.cube)
+    elif state.phase == "beavered":
+        title = gettext("{name} beavers to {cube}").format(name=opponent_name, cube=2 * state.cube)
+        message = ngettext(
+            "{name} redoubles and keeps the cube. Take, or refuse and lose {count:,} point.",
+            "{name} redoubles and keeps the cube. Take, or refuse and lose {count:,} points.",
+            state.cube,
+        ).format(name=opponent_name, count=state.cube)
     elif state.phase == "opening":
         title, message = gettext("Who starts?"), _format_opening_instruction(state)
     elif not state.dice or not state.turn:
@@ -87,10 +99,13 @@ def format_resignation_costs(state: MatchState) -> str:
     return "\n".join(lines)
 
 
-def format_take_message(state: MatchState, player_names: PlayerNames) -> str:
-    """Return the message for `state`, which must directly follow a take."""
-    template = gettext("{name} took the double, and owns the cube.")
-    lines = template.format(name=player_names[1 - state.side]), _format_roll_instruction(state)
+def format_take_message(state: MatchState, player_names: PlayerNames, side: int) -> str:
+    """Return the message for `state`, which must directly follow a take by `side`."""
+    if side == state.cube_owner:
+        template = gettext("{name} took the double, and owns the cube.")
+    else:
+        template = gettext("{name} took the beaver.")
+    lines = template.format(name=player_names[side]), _format_roll_instruction(state)
     return "\n".join(filter(None, lines))
 
 

@@ -129,7 +129,7 @@ def _format_name_with_level(config: MatchConfig, side: int, name: str) -> str:
 
 
 def _build_cube(state: MatchState) -> Optional[Cube]:
-    if state.doubled:
+    if state.doubled or state.beaver_side is not None:
         return Cube(2 * state.cube, state.actor, is_offered=True)
     if state.config.doubling and not state.crawford:
         return Cube(state.cube, state.cube_owner)

@@ -8,6 +8,7 @@ import time
 from types import SimpleNamespace
 
 import pytest
+from freezegun import freeze_time
 
 from gammon.analysis.models import PlayAnalysis
 from gammon.application.analysis_queue import AnalysisQueue
@@ -15,9 +16,10 @@ from gammon.application.automatic_play import PASS_DELAYS_MS
 from gammon.application.controller import ErrorPause, GameController, TutorWarning
 from gammon.application.maintenance import find_integrity_errors
 from gammon.application.tasks import EngineExecutor
-from gammon.errors import CommandRejectedError
+from gammon.errors import CommandRejectedError, GammonError
 from gammon.events.log import VersionConflictError
 from gammon.events.match import TurnEnded
+from gammon.events.match_config import TimeControl
 from gammon.events.settings import Settings
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
@@ -50,9 +52,21 @@ class VirtualScheduler:
         while not condition():
             assert self._timers, "condition is false and no timer is pending"
             assert time.perf_counter() < deadline, f"timed out after {TIMEOUT_SECONDS} seconds"
-            self.time_ms, timer_id = heapq.heappop(self._timers)
-            self._callbacks.pop(timer_id, lambda: None)()
+            self._run_next_timer()
             time.sleep(0.0005)  # yields to the worker threads
+
+    def run_for(self, duration_ms):
+        end_time_ms = self.time_ms + duration_ms
+        while self._timers and self._timers[0][0] <= end_time_ms:
+            self._run_next_timer()
+        self.time_ms = end_time_ms
+
+    def cancel_all_timers(self):
+        self._callbacks.clear()
+
+    def _run_next_timer(self):
+        self.time_ms, timer_id = heapq.heappop(self._timers)
+        self._callbacks.pop(timer_id, lambda: None)()
 
     def run_until_idle(self):
         self.run_until(lambda: not self._callbacks)
@@ -321,3 +335,78 @@ def test_search_exception_pauses_play_until_dialog_is_dismissed(
     controller.dismiss_dialog()
     scheduler.run_until_idle()
     assert match.state.side == 0
+
+
+@pytest.fixture
+def pass_seconds(scheduler):
+    """Freeze the time, and return a function that advances it and runs the clock's timer."""
+    with freeze_time() as frozen_time:
+
+        def pass_seconds(second_count):
+            for _ in range(second_count):
+                frozen_time.tick()
+                scheduler.run_for(1000)
+
+        yield pass_seconds
+
+
+def start_timed_match(log):
+    clock = TimeControl(delay_seconds=10, bank_seconds=30)
+    return start_match(log, length=3, first_move="white", dice="typed", clock=clock)
+
+
+def get_bank_seconds(controller):
+    return tuple(bank_ms / 1000 for bank_ms in controller.match.clock.get_status().banks_ms)
+
+
+def test_turn_passes_the_clock_and_undo_restores_the_banks(log, create_controller, pass_seconds):
+    controller = create_controller(start_timed_match(log))
+    controller.submit_command(commands.Roll((3, 1)))
+    pass_seconds(14)
+    controller.submit_command(create_move((8, 3), (6, 1), end_turn=True))
+    pass_seconds(17)
+    assert get_bank_seconds(controller) == (26, 23)
+    controller.undo_action()
+    assert get_bank_seconds(controller) == (30, 30)
+
+
+def test_clock_stops_while_paused_hidden_or_between_games(log, create_controller, pass_seconds):
+    controller = create_controller(start_timed_match(log))
+    pass_seconds(11)
+
+    def resign_game():
+        controller.submit_command(commands.Resign(1))
+        controller.submit_command(commands.AnswerResignation(True))
+
+    for stop_clock, start_clock in (
+        (controller.toggle_pause, controller.toggle_pause),
+        (controller.suspend_play, controller.resume_play),
+        (resign_game, lambda: controller.submit_command(commands.StartNextGame())),
+    ):
+        stop_clock()
+        pass_seconds(100)
+        start_clock()
+        assert get_bank_seconds(controller) == (29, 30)
+
+
+def test_match_is_lost_on_time_across_a_kill(log, create_controller, scheduler, pass_seconds):
+    match_id = create_controller(start_timed_match(log)).match.id
+    pass_seconds(35)
+    scheduler.cancel_all_timers()
+    pass_seconds(100)
+    controller = create_controller(MatchAggregate(log, match_id))
+    pass_seconds(4)
+    assert get_bank_seconds(controller) == (1, 30) and not controller.match.state.result
+    pass_seconds(1)
+    state = controller.view_state.state
+    assert state.finished and (state.result.ending, state.score) == ("timeout", (0, 3))
+
+
+def test_clock_that_cannot_be_stored_pauses_the_game(log, create_controller, pass_seconds):
+    controller = create_controller(start_timed_match(log))
+    log.query_rows("PRAGMA query_only = ON")
+    with pytest.raises(GammonError):
+        pass_seconds(12)
+    controller.pause_after_error()
+    assert controller.view_state.dialog == ErrorPause()
+    assert controller.match.clock.running_side is None

@@ -7,7 +7,7 @@ import tkinter as tk
 from gammon.rules.turn import get_legal_steps
 from gammon.ui.app import App
 from gammon.ui.widgets.basic import iterate_descendants
-from gammon.ui.widgets.controls import Button
+from gammon.ui.widgets.controls import Button, Dropdown
 
 TIMEOUT_SECONDS = 60  # the first wait may include compiling the engine
 
@@ -97,6 +97,17 @@ class Driver:
         self.find_button(text).text_label.event_generate("<Button-1>")
         self.process_events()
 
+    def choose_option(self, text):
+        """Select `text` in the visible dropdown that lists it, or else click that button."""
+        self.process_events()
+        for widget in iterate_descendants(self.screen):
+            if isinstance(widget, Dropdown) and widget.winfo_viewable():
+                for value, label in widget._labels.items():
+                    if label == text:
+                        widget.select_value(value)
+                        return self.process_events()
+        self.click_button(text)
+
     def get_target_pixel(self, target):
         board = self.screen.board
         self.wait_until(lambda: board.get_target_area(target))
@@ -129,9 +140,9 @@ class Driver:
         return self.root.focus_lastfor()
 
     def move_focus_to(self, expected):
-        """Press Tab until the focus is on `expected`: a button text, or a board target."""
+        """Press Tab until the focus is on `expected`: a widget, button text or board target."""
         for _ in range(80):
-            if isinstance(self.focus, Button) and self.focus.text == expected:
+            if expected in (self.focus, getattr(self.focus, "text", None)):
                 return
             board = getattr(self.screen, "board", None)
             if self.focus is board and board.focused_target == expected:
@@ -149,7 +160,7 @@ class Driver:
             **{"animation": "instant", "tutor": "off", "click_mode": "select", **settings}
         )
         for text in ("New game", *choices, "Start the game"):
-            self.click_button(text)
+            self.choose_option(text)
 
     def wait_for_human_turn(self):
         self.wait_until(

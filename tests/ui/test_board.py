@@ -89,3 +89,25 @@ def test_click_reports_mouse_button_and_slot_index(window):
         BoardClick(19, "left", 5),
         BoardClick(25, "right", 2),
     ]
+
+
+@pytest.mark.parametrize(
+    "steps, expected_moves",
+    [
+        ([(24, 4), (24, 4), (13, 4), (13, 4)], {(24, 20, 2), (13, 9, 2)}),
+        ([(24, 4), (20, 4), (24, 4), (20, 4)], {(24, 16, 2)}),
+        ([(13, 4, True), (9, 4), (8, 4), (8, 4)], {(13, 9, 1), (9, 5, 1), (8, 4, 2)}),
+    ],
+)
+def test_arrows_follow_the_notation(steps, expected_moves):
+    arrows = build_arrows(WHITE, [Step(*step) for step in steps])
+    assert {(arrow.source, arrow.target, arrow.checker_count) for arrow in arrows} == expected_moves
+
+
+def test_arrows_from_one_point_do_not_cross():
+    arrows = build_arrows(WHITE, [Step(6, 1), Step(6, 3)])
+    scene = Scene(BACKGAMMON, BACKGAMMON.start, arrows=arrows)
+    layout = Layout.fit_scene(scene, (800, 600))
+    sprites = generate_marker_sprites(layout, scene, count_checkers(scene.board))
+    (_, near_height), (_, far_height) = sorted(sprite.arguments[1:3] for sprite in sprites)
+    assert (near_height, far_height) == (3, 4)

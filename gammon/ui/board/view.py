@@ -10,7 +10,7 @@ from gammon.ui.board.layout import is_inside
 from gammon.ui.board.scene import BoardClick, BoardTarget, ClickButton
 from gammon.ui.board.theme import BoardTheme
 from gammon.ui.drawing import XY, Box
-from gammon.ui.widgets.keyboard import Event, bind_activation, bind_tab, has_focus
+from gammon.ui.widgets.keyboard import TkEvent, bind_activation, bind_tab, has_focus
 
 DRAG_THRESHOLD = 0.25  # in layout units
 _NON_POINT_TARGETS: tuple[BoardTarget, ...] = ("dice", "cube")
@@ -77,15 +77,15 @@ class BoardView(BoardCanvas):
             return BoardClick(target, button, slot_index)
         return BoardClick(target, button)
 
-    def _handle_button_press(self, event: Event) -> None:
+    def _handle_button_press(self, event: TkEvent) -> None:
         position = self.convert_to_units(event.x, event.y)
         self._pending_press = self._create_click(position, "left"), position
 
-    def _handle_right_click(self, event: Event) -> None:
+    def _handle_right_click(self, event: TkEvent) -> None:
         if self._dragged_point is None:
             self.on_click(self._create_click(self.convert_to_units(event.x, event.y), "right"))
 
-    def _handle_pointer_motion(self, event: Event) -> None:
+    def _handle_pointer_motion(self, event: TkEvent) -> None:
         if not self._pending_press or not self.scene:
             return
         click, press_position = self._pending_press
@@ -101,7 +101,7 @@ class BoardView(BoardCanvas):
         if self._dragged_point is not None:
             self.set_dragged_checker(self._dragged_point, position)
 
-    def _handle_button_release(self, event: Event) -> None:
+    def _handle_button_release(self, event: TkEvent) -> None:
         target = self._find_target(self.convert_to_units(event.x, event.y))
         pending_press, dragged_point = self._pending_press, self._dragged_point
         self._pending_press = self._dragged_point = None
@@ -124,7 +124,7 @@ class BoardView(BoardCanvas):
         index = targets.index(self.focused_target) if self.focused_target in targets else -1
         return self._focus_target(index + direction * (self._is_using_keyboard or index < 0))
 
-    def _handle_arrow_key(self, direction: int, _event: Event) -> str:
+    def _handle_arrow_key(self, direction: int, _event: TkEvent) -> str:
         if not self._move_focus(direction):
             self._focus_target(0 if direction > 0 else len(self._focus_targets) - 1)
         return "break"

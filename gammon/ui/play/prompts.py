@@ -1,7 +1,14 @@
 """The side panel's prompt and tooltips for a `GameViewState`."""
 
 from gammon.analysis.tutor import is_beginner_match
-from gammon.application.controller import ErrorPause, GameViewState, ResignationDialog, TutorWarning
+from gammon.application.controller import (
+    ClockPause,
+    ErrorPause,
+    GameViewState,
+    ResignationDialog,
+    TutorWarning,
+)
+from gammon.events.match import DoubleTaken, ResignationAnswered
 from gammon.events.match_config import MatchConfig
 from gammon.i18n import gettext
 from gammon.text.advice import explain_blunder, list_glossary_terms
@@ -18,7 +25,7 @@ from gammon.ui.widgets.tooltip import format_glossary_terms
 def build_view_prompt(
     view_state: GameViewState, player_names: PlayerNames, uses_one_click: bool, shows_hint: bool
 ) -> Prompt:
-    state = view_state.state
+    state, event = view_state.state, view_state.last_event
     caption, title, message = build_game_prompt(state, player_names, uses_one_click)
     match view_state.dialog:
         case TutorWarning(_, blunder):
@@ -28,12 +35,16 @@ def build_view_prompt(
             title, message = gettext("Resign this game?"), format_resignation_costs(state)
         case ErrorPause():
             title, message = gettext("The game is waiting"), gettext("Nothing was lost.")
+        case ClockPause():
+            title, message = gettext("The game is waiting"), gettext("The clock is stopped.")
         case _ if shows_hint:
             message = gettext("Press Enter to play the hint, or Esc to close it.")
-        case _ if view_state.is_resignation_declined:
+        case _ if isinstance(
+            event, ResignationAnswered
+        ) and event.by == "computer" and not state.result:
             message = gettext("The resignation was declined. Play on.")
-        case _ if view_state.is_double_taken:
-            message = format_take_message(state, player_names)
+        case _ if isinstance(event, DoubleTaken):
+            message = format_take_message(state, player_names, event.side)
     return Prompt(caption, title, message)
 
 
@@ -41,6 +52,7 @@ def format_caption_tooltip(config: MatchConfig) -> str:
     term_usage = {
         "crawford": config.length > 1 and config.doubling,
         "jacoby": config.jacoby,
+        "beaver": config.allows_beavers,
         "sport_rules": config.sport_rules,
     }
     return format_glossary_terms(*(term for term, is_used in term_usage.items() if is_used))

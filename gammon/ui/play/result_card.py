@@ -3,21 +3,22 @@
 from typing import Callable, Optional, Sequence
 
 from gammon.analysis.models import DecisionAnalysis
+from gammon.analysis.projection import query_side_statistics
+from gammon.analysis.ratings import ErrorStatistics
 from gammon.analysis.report import PlayerReport
 from gammon.analysis.tutor import is_beginner_match
-from gammon.application.controller import GameViewState
+from gammon.application.controller import GameController
+from gammon.application.match_setup import get_setup_record
 from gammon.i18n import gettext, ngettext
+from gammon.play.aggregate import MatchAggregate
+from gammon.projections.practice import query_practice_tally
 from gammon.projections.state import MatchState
 from gammon.rules.notation import format_dice
-from gammon.text.analysis_names import (
-    format_choice,
-    format_equity,
-    format_percentage,
-    format_pr,
-    format_rating,
-)
+from gammon.rules.players import SIDE_NAMES
+from gammon.text.analysis_names import format_choice, format_rated_pr, format_rating
 from gammon.text.game_result import format_result_scoring, format_result_title
 from gammon.text.glossary import get_glossary
+from gammon.text.match_report import format_player_luck
 from gammon.ui.board.view import BoardView
 from gammon.ui.play.board_card import BoardCard
 from gammon.ui.play.figure_grid import FigureGrid, FigureSection
@@ -57,18 +58,20 @@ class ResultCard(BoardCard):
 
     def set_result(
         self,
-        view_state: GameViewState,
+        controller: GameController,
         score_line: ScoreLine,
         on_show_mistake: Callable[[DecisionAnalysis], object],
     ) -> None:
-        state, names = view_state.state, score_line.names
+        view_state, state, names = controller.view_state, controller.match.state, score_line.names
         self.title_label.set_text(format_result_title(state, names))
         self.message_label.set_text(format_result_scoring(state, names))
         self._glossary_terms = _list_glossary_terms(state)
         self.scoreboard.show_score(score_line)
         reports = game_reports = view_state.report.players if view_state.report else ()
         sections = [_build_section(gettext("This game"), state, names, game_reports)]
-        if state.finished and state.game > 1:
+        if state.config.is_play_out:
+            sections.append(_build_play_out_section(controller.match))
+        elif state.finished and state.game > 1:
             reports = view_state.match_report.players if view_state.match_report else ()
             sections = [
                 _build_section(gettext("The match"), state, names, reports),
@@ -97,13 +100,29 @@ def _build_section(
 ) -> FigureSection:
     uses_plain_language = is_beginner_match(state.config)
     figures = [
-        (_format_player_rating(report, uses_plain_language), _format_player_luck(report))
+        (_format_rating(report.overall, uses_plain_language), format_player_luck(report))
         for report in reports
     ] or [(PENDING_TEXT, PENDING_TEXT)] * len(names)
     return FigureSection(
         (title, gettext("Rating"), gettext("Luck")),
         [(name, rating, luck) for name, (rating, luck) in zip(names, figures)],
     )
+
+
+def _build_play_out_section(match: MatchAggregate) -> FigureSection:
+    record, uses_plain_language = get_setup_record(match.timeline), is_beginner_match(
+        match.state.config
+    )
+    rows = []
+    for side, tally in zip((record.side, 1 - record.side), query_practice_tally(match.log, record)):
+        statistics = query_side_statistics(match.log, [(id_, side) for id_ in tally.match_ids])
+        rating = _format_rating(statistics, uses_plain_language) if tally.game_count else ""
+        tally_text = gettext("{won} of {count} ({points:+})").format(
+            won=tally.won_count, count=tally.game_count, points=tally.points
+        )
+        rows.append((gettext(SIDE_NAMES[side]), rating, tally_text))
+    headings = gettext("All play-outs, as"), gettext("Your rating"), gettext("Won (points)")
+    return FigureSection(headings, rows, glossary_terms=("pr",))
 
 
 def _format_excluded_decisions(reports: PlayerReports) -> str:
@@ -123,21 +142,10 @@ def _list_glossary_terms(state: MatchState) -> list[str]:
     return [term for term in terms if term in get_glossary()]
 
 
-def _format_player_rating(player_report: PlayerReport, uses_plain_language: bool) -> str:
-    statistics = player_report.overall
-    if statistics.rating is None:
-        return gettext("too few decisions")
-    if uses_plain_language:
+def _format_rating(statistics: ErrorStatistics, uses_plain_language: bool) -> str:
+    if uses_plain_language and statistics.rating:
         return format_rating(statistics.rating)
-    return gettext("{rating}, PR {pr}").format(
-        rating=format_rating(statistics.rating), pr=format_pr(statistics.pr)
-    )
-
-
-def _format_player_luck(player_report: PlayerReport) -> str:
-    if player_report.luck_mwc is not None:
-        return format_percentage(player_report.luck_mwc, is_signed=True)
-    return format_equity(player_report.luck_points, digit_count=2)
+    return format_rated_pr(statistics)
 
 
 def _find_worst_human_mistake(

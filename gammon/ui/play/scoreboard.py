@@ -3,9 +3,15 @@
 import tkinter as tk
 from typing import NamedTuple
 
-from gammon.application.running_score import RunningScore
+from gammon.application.match_setup import get_setup_record
+from gammon.application.running_score import query_running_score
 from gammon.i18n import gettext
+from gammon.play.aggregate import MatchAggregate
+from gammon.projections.practice import query_practice_tally
+from gammon.projections.profile import PlayerRegistry
+from gammon.rules.players import WHITE
 from gammon.rules.scoring import Score
+from gammon.ui.scenes import find_only_human_side
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import Label, get_background_colour
 
@@ -43,10 +49,18 @@ def format_score_pair(score: Score) -> str:
     return "{} : {}".format(*score)
 
 
-def build_running_score_line(names: tuple[str, str], running_score: RunningScore) -> ScoreLine:
-    caption = gettext("Points this sitting  ·  all time {score}")
-    return ScoreLine(
-        names,
-        running_score.sitting,
-        caption.format(score=format_score_pair(running_score.all_time)),
-    )
+def query_score_line(match: MatchAggregate, players: PlayerRegistry) -> ScoreLine:
+    """Return the running score; in practice, which it does not count, the tally of play-outs."""
+    config = match.state.config
+    names, human_side = players.get_player_names(config), find_only_human_side(config)
+    if not config.is_practice:
+        sitting, all_time = query_running_score(match.log, players, config)
+        caption = gettext("Points this sitting  ·  all time {score}")
+        return ScoreLine(names, sitting, caption.format(score=format_score_pair(all_time)))
+    if human_side is None:
+        return ScoreLine(names, match.state.score, gettext("Practice does not count in Results"))
+    tallies = query_practice_tally(match.log, get_setup_record(match.timeline))
+    won_count = sum(tally.won_count for tally in tallies)
+    lost_count = sum(tally.game_count for tally in tallies) - won_count
+    score = (won_count, lost_count) if human_side == WHITE else (lost_count, won_count)
+    return ScoreLine(names, score, gettext("Games won from this position"))

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Callable, Optional
 from gammon.analysis.models import DecisionAnalysis
 from gammon.analysis.tutor import is_beginner_match
 from gammon.application.controller import (
+    ClockPause,
     ErrorPause,
     GameController,
     GameViewState,
     ResignationDialog,
     TutorWarning,
 )
-from gammon.application.running_score import query_running_score
+from gammon.application.match_setup import restart_match
 from gammon.errors import CommandRejectedError
 from gammon.i18n import gettext
 from gammon.play import commands
@@ -23,15 +24,16 @@ from gammon.rules.board import orient_board
 from gammon.rules.position_record import PositionRecord
 from gammon.text.game_result import get_win_titles
 from gammon.ui.board.scene import BoardClick, Die, Scene
-from gammon.ui.board_screen import BoardScreen
+from gammon.ui.board_screen import ANSWER_PHASES, BoardScreen
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.play.cards import BoardCards
+from gammon.ui.play.clock_faces import add_clock_faces
 from gammon.ui.play.dice_picker import DicePicker
 from gammon.ui.play.dice_seal import DiceSealMark
 from gammon.ui.play.move_list import GameMoveList
 from gammon.ui.play.prompts import build_view_prompt, format_caption_tooltip, format_message_tooltip
 from gammon.ui.play.result_card import ResultCard
-from gammon.ui.play.scoreboard import Scoreboard, ScoreLine, build_running_score_line
+from gammon.ui.play.scoreboard import Scoreboard, ScoreLine, query_score_line
 from gammon.ui.prompts import Prompt
 from gammon.ui.scenes import find_only_human_side
 from gammon.ui.theme import scale_pixels
@@ -79,6 +81,9 @@ class PlayScreen(BoardScreen):
         self.move_list.grid(row=7, sticky="nsew")
         self.seal_mark = DiceSealMark(self.panel, self._show_dice_seal)
         self.seal_mark.grid(row=8, sticky="w", pady=scale_pixels(3))
+        toggle_pause = partial(self._run_action, GameController.toggle_pause)
+        self._pause_button = Button(self.panel, gettext("Pause"), toggle_pause, is_compact=True)
+        self._pause_button.grid(row=8, sticky="e", padx=scale_pixels(2), pady=scale_pixels(4))
         Tooltip(self.caption_label, lambda x, y: format_caption_tooltip(self.state.config))
         Tooltip(self.message_label, lambda x, y: format_message_tooltip(self.view_state))
         undo = partial(self._run_action, GameController.undo_action)
@@ -101,6 +106,7 @@ class PlayScreen(BoardScreen):
             "h": self.request_hint,
             "d": partial(self.handle_click, BoardClick("cube", "key")),
             "n": self._start_next_game,
+            "p": toggle_pause,
             "Control-c": self._copy_current_position,
             "Escape": self._handle_escape,
             "BackSpace": self._correct_roll,
@@ -123,6 +129,7 @@ class PlayScreen(BoardScreen):
             app.analysis_queue,
             app.scheduler,
             is_animating=lambda: self.board.is_animating,
+            on_clock_tick=self._update_clocks,
         )
         self.view_state = self.controller.view_state
         self.controller.add_listener(self._show_view_state)
@@ -187,7 +194,7 @@ class PlayScreen(BoardScreen):
                     for win_size, text in titles.items()
                 ),
             ]
-        if isinstance(dialog, ErrorPause):
+        if isinstance(dialog, (ErrorPause, ClockPause)):
             return [Action(gettext("Go on"), controller.dismiss_dialog, primary=True)]
         if self.state.phase == "resigning" and self.can_act():
             return [
@@ -203,6 +210,7 @@ class PlayScreen(BoardScreen):
 
     def build_scene(self) -> Scene:
         scene, hint, state = super().build_scene(), self.view_state.hint, self.state
+        scene = add_clock_faces(scene, self.controller.match.clock)
         if first_face := self.dice_picker.first_face:
             *previous_groups, group = scene.dice_groups
             dice = Die(group.dice[0].side, first_face), group.dice[1]
@@ -231,7 +239,7 @@ class PlayScreen(BoardScreen):
         for button, is_enabled in zip(self._footer_buttons, enabled_flags):
             button.set_enabled(is_enabled)
         has_warning = isinstance(view_state.dialog, TutorWarning)
-        requires_answer = has_warning or state.phase in ("doubled", "resigning")
+        requires_answer = has_warning or state.phase in (*ANSWER_PHASES, "resigning")
         offset = scale_pixels(ANSWER_OFFSET) if requires_answer else 0
         if offset != self.panel.rowconfigure(3)["minsize"]:
             self.panel.rowconfigure(3, minsize=offset)
@@ -241,6 +249,7 @@ class PlayScreen(BoardScreen):
         set_visible(self.action_bar, not shows_hint or self.get_actions())
         set_visible(self.move_list, not shows_hint)
         set_visible(self.seal_mark, state.config.seed and not shows_hint)
+        set_visible(self._pause_button, state.config.clock and not (state.result or shows_hint))
         self.move_list.show_game(self.match.timeline)
         set_visible(self.dice_picker, self._needs_typed_dice() and not shows_hint)
         self.cards.update_result_card(bool(state.result))
@@ -303,9 +312,13 @@ class PlayScreen(BoardScreen):
             self._run_action(GameController.undo_action)
 
     def _update_score(self) -> None:
-        running_score = query_running_score(self.app.log, self.app.players, self.state.config)
-        self.score_line = build_running_score_line(self.player_names, running_score)
+        self.score_line = query_score_line(self.controller.match, self.app.players)
         self.scoreboard.show_score(self.score_line)
+
+    def _update_clocks(self) -> None:
+        scene = self.board.scene
+        if scene and (new_scene := add_clock_faces(scene, self.controller.match.clock)) != scene:
+            self.board.show_scene(new_scene)
 
     def _update_hint_panel(self) -> None:
         from gammon.application.position_study import StudySubject
@@ -343,22 +356,27 @@ class PlayScreen(BoardScreen):
 
     def _fill_result_card(self, card: ResultCard) -> None:
         state, app, match_id = self.state, self.app, self.controller.match.id
-        card.set_result(self.view_state, self.score_line, self._review_mistake)
+        card.set_result(self.controller, self.score_line, self._review_mistake)
         next_text = gettext("Play again") if state.finished else gettext("Next game")
         actions = [
             Action(next_text, self._start_next_game, primary=True),
             Action(gettext("Review"), self._review_current_game),
         ]
-        if state.finished and state.game > 1:
+        if state.config.is_play_out:
+            actions.insert(1, Action(gettext("Change sides"), partial(self._play_again, True)))
+        elif state.finished and state.game > 1:
             show_report = partial(app.show_screen, ScreenId.MATCH_REPORT, match_id=match_id)
             actions.append(Action(gettext("Match report"), show_report))
         card.open_card(actions)
 
     def _start_next_game(self) -> None:
         if self.state.finished:
-            self.app.play_again(self.state.config)
+            self._play_again()
         elif self.state.result:
             self.try_command(commands.StartNextGame())
+
+    def _play_again(self, swaps_sides: bool = False) -> None:
+        self.app.play_match(restart_match(self.controller.match, swaps_sides).id)
 
     def _review_current_game(self) -> None:
         match = self.controller.match

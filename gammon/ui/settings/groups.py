@@ -81,25 +81,6 @@ def get_board_group() -> SettingGroup:
     )
 
 
-def get_new_game_group() -> SettingGroup:
-    return SettingGroup(
-        gettext("New games (a match keeps its rules)"),
-        [
-            SettingRow("doubling", gettext("Doubling")),
-            SettingRow(
-                "first_move",
-                gettext("First move in backgammon"),
-                {"opening_roll": gettext("Opening roll"), "white": gettext("White")},
-            ),
-            SettingRow(
-                "dice",
-                gettext("Dice"),
-                {"app": gettext("The app's"), "typed": gettext("Real, typed in")},
-            ),
-        ],
-    )
-
-
 def get_play_group() -> SettingGroup:
     return SettingGroup(
         gettext("While playing"),
@@ -136,6 +117,11 @@ def get_play_group() -> SettingGroup:
             ),
             SettingRow("auto_end_turn", gettext("End the turn automatically")),
             SettingRow("play_forced", gettext("Play forced turns")),
+            SettingRow(
+                "first_move",
+                gettext("First move in backgammon"),
+                {"opening_roll": gettext("Opening roll"), "white": gettext("White")},
+            ),
         ],
     )
 

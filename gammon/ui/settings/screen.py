@@ -67,7 +67,6 @@ class SettingsScreen(Screen):
             self._add_group(left_column, groups.get_window_group())
             self._add_data_card(left_column)
             self._add_group(right_column, groups.get_board_group())
-            self._add_group(right_column, groups.get_new_game_group())
         else:
             self._add_group(left_column, groups.get_play_group())
             self._add_group(right_column, groups.get_analysis_group())
