@@ -16,11 +16,9 @@ from gammon.engine import warmup
 from gammon.errors import GammonError
 from gammon.events.backups import list_backups, restore_backup, write_daily_backup
 from gammon.events.log import EventLog
-from gammon.events.match_config import MatchConfig
 from gammon.events.settings import Settings
 from gammon.i18n import gettext, resolve_language, set_language
 from gammon.importing.report import ImportReport
-from gammon.play.aggregate import MatchAggregate
 from gammon.play.profile import change_settings
 from gammon.projections import history
 from gammon.projections.profile import PlayerRegistry, load_settings
@@ -40,7 +38,7 @@ from gammon.ui.root_window import create_root, destroy_children, destroy_root
 from gammon.ui.screen import Screen
 from gammon.ui.shortcuts import forward_edit_shortcut, get_shortcut_name, is_text_input
 from gammon.ui.theme import scale_pixels, theme
-from gammon.ui.widgets.keyboard import Event, key_repeat_detector
+from gammon.ui.widgets.keyboard import TkEvent, key_repeat_detector
 from gammon.ui.widgets.table_view import style_tables
 
 MAX_BLOCKING_EVENT_COUNT = 20_000  # more unprojected events are processed in the background
@@ -145,11 +143,6 @@ class App:
         self.show_screen(ScreenId.PLAY, match_id=match_id)
         self._match_id = match_id
 
-    def play_again(self, config: MatchConfig) -> None:
-        self.play_match(
-            MatchAggregate.start_match(self.log, config.copy(update={"setup": None})).id
-        )
-
     def review_match(self, match_id: str, version: Optional[int] = None) -> None:
         self.show_screen(ScreenId.REVIEW, match_id=match_id, version=version)
 
@@ -217,7 +210,7 @@ class App:
             message = gettext("Restored. The history that it replaced is kept as {path}.")
         self.show_message(message.format(path=replaced_path))
 
-    def run_shortcut(self, event: Event) -> bool:
+    def run_shortcut(self, event: TkEvent) -> bool:
         name = get_shortcut_name(event)
         action = self.screen.shortcuts.get(name) if self.screen else None
         if action and not (
@@ -334,7 +327,7 @@ class App:
         if self.screen and self.screen is self._screens.get(ScreenId.HISTORY):
             self.screen.on_show()
 
-    def _handle_key(self, event: Event) -> None:
+    def _handle_key(self, event: TkEvent) -> None:
         if not self.screen or not self.navigation.winfo_manager():
             return
         if section := SECTION_SHORTCUTS.get(get_shortcut_name(event)):

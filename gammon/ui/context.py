@@ -9,11 +9,10 @@ from gammon.application.analysis_queue import AnalysisQueue
 from gammon.application.import_service import ImportService
 from gammon.application.tasks import Callback, EngineExecutor, Scheduler, TaskExecutor
 from gammon.events.log import EventLog
-from gammon.events.match_config import MatchConfig
 from gammon.events.settings import Settings
 from gammon.projections.profile import PlayerRegistry
 from gammon.rules.position_record import PositionRecord
-from gammon.ui.widgets.keyboard import Event
+from gammon.ui.widgets.keyboard import TkEvent
 
 
 class ScreenId(enum.Enum):
@@ -61,9 +60,6 @@ class Navigator(Protocol):
     def play_match(self, match_id: str) -> None:
         ...
 
-    def play_again(self, config: MatchConfig) -> None:
-        ...
-
     def play_from_position(self, position_record: PositionRecord) -> None:
         ...
 
@@ -94,7 +90,7 @@ class AppContext(Navigator, Protocol):
     def change_settings(self, **changes: object) -> None:
         ...
 
-    def run_shortcut(self, event: Event) -> bool:
+    def run_shortcut(self, event: TkEvent) -> bool:
         """Run the current screen's shortcut for `event`; return whether one is bound."""
 
     def open_history(self, may_wait: bool = True) -> None:

@@ -3,18 +3,18 @@
 import platform
 import tkinter as tk
 
-from gammon.ui.widgets.keyboard import Event, get_key_name
+from gammon.ui.widgets.keyboard import TkEvent, get_key_name
 
 SHIFT_MASK = 0x1
 _EDIT_EVENTS = {"c": "<<Copy>>", "v": "<<Paste>>", "x": "<<Cut>>", "a": "<<SelectAll>>"}
 
 
-def is_command_pressed(event: Event) -> bool:
+def is_command_pressed(event: TkEvent) -> bool:
     """Return whether `event.state` has the Command (macOS) or Control modifier set."""
     return bool(event.state & (0x8 if platform.system() == "Darwin" else 0x4))
 
 
-def get_shortcut_name(event: Event) -> str:
+def get_shortcut_name(event: TkEvent) -> str:
     """Return a name such as `h` or `Control-Z`. Shift selects upper case; Caps Lock does not."""
     key_name = get_key_name(event)
     if len(key_name) == 1 and event.state & SHIFT_MASK:
@@ -28,7 +28,7 @@ def is_text_input(widget: tk.Misc) -> bool:
     return isinstance(widget, tk.Entry)
 
 
-def forward_edit_shortcut(event: Event) -> None:
+def forward_edit_shortcut(event: TkEvent) -> None:
     """Generate the edit event for a non-Latin `event`; Tk binds only Latin keysyms."""
     key_name = get_key_name(event)
     if is_command_pressed(event) and key_name != event.keysym.lower() and key_name in _EDIT_EVENTS:
