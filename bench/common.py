@@ -14,6 +14,7 @@ from gammon.rules.board import create_board
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 GAMMON_COMMAND = [sys.executable, "-m", "gammon"]
+CASES_DIRECTORY = Path(__file__).parent / "cases"
 _MEASURED_MAIN_SCRIPT = """
 import atexit, sys, bench.common, gammon.cli
 atexit.register(lambda: print(bench.common.read_memory_megabytes(), file=sys.stderr))
@@ -21,8 +22,8 @@ gammon.cli.main()
 """
 
 
-def load_cases(dataset_name):
-    with gzip.open(Path(__file__).parent / "cases" / f"{dataset_name}.jsonl.gz", "rt") as file:
+def load_cases(dataset_name, directory=CASES_DIRECTORY):
+    with gzip.open(directory / f"{dataset_name}.jsonl.gz", "rt") as file:
         return [json.loads(line) for line in file]
 
 

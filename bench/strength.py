@@ -2,6 +2,7 @@
 
 Both programs answer each case in turn over their own protocols, on one core. The time is that of
 the round trip, and the CPU time is the server's. Losses are in thousandths of a point.
+`--cases` names a directory of `*-plays*.jsonl.gz` and `*-cubes*.jsonl.gz`; see cases/README.md.
 """
 
 import argparse
@@ -18,7 +19,6 @@ from gammon.cli.position_json import PositionFields
 from gammon.rules.movement import BAR, OPPONENT
 from gammon.rules.players import LEVELS, STYLES
 
-HELD_OUT_STRIDE = 3  # the last of every three XG cases was not used for tuning
 SHORT_STRIDE = 4
 # Each group is a gnubg depth, and the request fields of the players compared with it.
 COMPARISON_GROUPS = ((2, ({"level": "master"}, {"level": "grandmaster"})), (0, ({"depth": 0},)))
@@ -113,7 +113,7 @@ def request_decision(client, case):
     return client.parse_decision(case, replies), duration
 
 
-def compare_clients(clients, cases, held_out_cases):
+def compare_clients(clients, cases):
     for client in clients:
         request_decision(client, cases[-1])  # waits for start-up
     start_times = [read_cpu_seconds(client.process) for client in clients]
@@ -123,23 +123,20 @@ def compare_clients(clients, cases, held_out_cases):
         losses = list(map(compute_loss, cases, decisions))
         cpu_seconds = read_cpu_seconds(client.process) - start_time
         line = f"  {client.name}: loss {common.format_mean(losses, 2)}"
-        if held_out_losses := [loss for loss, case in zip(losses, cases) if case in held_out_cases]:
-            line += f" (held out {common.format_mean(held_out_losses, 2)})"
         line += f", {1000 * statistics.fmean(durations):.3f} ms"
         print(f"{line}, CPU {1000 * cpu_seconds / len(cases):.3f} ms", flush=True)
 
 
-def measure_decisions(decision_type, stride):
-    for source in ("xg", "backgammon"):
-        all_cases = common.load_cases(f"{source}-{decision_type}s")
-        held_out_cases = all_cases[HELD_OUT_STRIDE - 1 :: HELD_OUT_STRIDE] if source == "xg" else []
-        cases = all_cases[::stride]
-        print(f"{source}-{decision_type}s, {len(cases)} cases")
+def measure_decisions(decision_type, directory, stride):
+    for path in sorted(directory.glob(f"*-{decision_type}s*.jsonl.gz")):
+        dataset_name = path.name.removesuffix(".jsonl.gz")
+        cases = common.load_cases(dataset_name, directory)[::stride]
+        print(f"{dataset_name}, {len(cases)} cases")
         for plies, field_sets in COMPARISON_GROUPS:
             with contextlib.ExitStack() as stack:
                 clients = [stack.enter_context(GammonClient(**fields)) for fields in field_sets]
                 clients.append(stack.enter_context(GnubgClient(plies, "cube" in cases[0])))
-                compare_clients(clients, cases, held_out_cases)
+                compare_clients(clients, cases)
 
 
 def measure_levels(stride):
@@ -162,6 +159,7 @@ def measure_levels(stride):
 def run_benchmark():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["play", "cube", "levels"])
+    parser.add_argument("--cases", metavar="DIRECTORY", type=Path, default=common.CASES_DIRECTORY)
     parser.add_argument("--short", action="store_true", help="use a quarter of the cases")
     parser.add_argument("--all-cores", action="store_true", help="let the grandmaster use them")
     options = parser.parse_args()
@@ -172,7 +170,7 @@ def run_benchmark():
         if benchmark_name == "levels":
             measure_levels(stride)
         else:
-            measure_decisions(benchmark_name, stride)
+            measure_decisions(benchmark_name, options.cases, stride)
 
 
 if __name__ == "__main__":
