@@ -1,11 +1,12 @@
 """Compiles the engine. The GUI compiles in a child process to avoid GIL contention."""
 
-import subprocess
-import sys
-from pathlib import Path
+import contextlib
+import hashlib
 from typing import TYPE_CHECKING
 
 from gammon.engine.cache import get_compiled_code_directory
+from gammon.errors import GammonError
+from gammon.processes import ProcessPool
 from gammon.rules.position import Position
 from gammon.rules.variants import BACKGAMMON
 
@@ -13,34 +14,39 @@ if TYPE_CHECKING:
     from gammon.engine.search import Engine
 
 COMPILE_COMMAND_NAME = "compile-engine"
-_MARKER_NAME = "ready"
-_IMPORT_ROOT = Path(__file__).parents[2]
+_MARKER_PREFIX = "ready-"
 
 
 def needs_compiling() -> bool:
+    """Return whether the cache has no code for any processor. It is fast enough for the GUI."""
     directory = get_compiled_code_directory()
-    return directory is None or not (directory / _MARKER_NAME).exists()
+    return directory is None or not any(directory.glob(f"{_MARKER_PREFIX}*"))
 
 
 def compile_in_subprocess() -> None:
     """Fill the cache from a child process. If that fails, the engine compiles on first use."""
-    if get_compiled_code_directory() and needs_compiling():
-        # A frozen application's executable is the `gammon` command itself.
-        module_arguments = [] if getattr(sys, "frozen", False) else ["-m", "gammon"]
-        subprocess.run(
-            [sys.executable, *module_arguments, COMPILE_COMMAND_NAME],
-            cwd=_IMPORT_ROOT,  # `-m` imports from the working directory first
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+    directory = get_compiled_code_directory()
+    if directory and not (marker_path := directory / _get_marker_name()).exists():
+        with contextlib.suppress(GammonError, OSError), ProcessPool(1) as pool:
+            pool.submit(compile_engine).result()
+            marker_path.touch()
+
+
+def _get_marker_name() -> str:
+    """Name the marker after the compiler and the processor, which numba's cache key includes."""
+    import llvmlite
+    from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+
+    try:
+        features = get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot list them on every platform
+        features = ""
+    target = f"{llvmlite.__version__} {get_host_cpu_name()} {features}"
+    return _MARKER_PREFIX + hashlib.sha256(target.encode()).hexdigest()[:16]
 
 
 def compile_engine() -> None:
-    """Fill the cache in this process."""
     warm_up_engine()
-    if directory := get_compiled_code_directory():
-        (directory / _MARKER_NAME).touch()
 
 
 def warm_up_engine() -> "Engine":

@@ -1,11 +1,19 @@
-"""Compilation options and decorators."""
+"""Compilation options and decorators, and every use of numba's private API.
 
+- The cache locator: numba's own ones ignore changes to callees in other files, and depend on the
+  working directory in a frozen application.
+- `_nrt`: reference counting of array views would dominate the inner loops.
+- `no_cfunc_wrapper`: the wrapper is never called, and lengthens the first launch.
+"""
+
+import functools
 import inspect
 from typing import Any, Callable, TypeVar, cast
 
 import numba
+from numba import types
 from numba.core import caching
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 
 from gammon.engine import cube_model
 from gammon.engine.cache import get_compiled_code_directory
@@ -13,18 +21,14 @@ from gammon.rules import movement
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Kernels allocate nothing, so they need no reference counting.
+# Without `_nrt`, kernels cannot allocate.
 _OPTIONS = dict(fastmath=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
 
 _CACHE_DIRECTORY = get_compiled_code_directory()
 
 
 class _CacheLocator(caching._CacheLocator):  # type: ignore[misc]
-    """Keys the kernels' cache by the source hash in `_CACHE_DIRECTORY`'s name alone.
-
-    numba's locators use modification times and absolute paths. In a frozen application those
-    depend on the working directory.
-    """
+    """Keys the kernels' cache by the source hash in `_CACHE_DIRECTORY`'s name alone."""
 
     def __init__(self, function: Callable[..., Any], source_path: str) -> None:
         self._py_file = source_path
@@ -56,6 +60,29 @@ def compile_kernel(function: Function) -> Function:
 def register_helper(function: Function) -> Function:
     """Make a function callable from kernels."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def define_intrinsic(return_type: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Decorate an IR emitter. It receives arrays as data pointers, and integers as 64 bits."""
+
+    def decorate(emitter: Callable[..., Any]) -> Any:
+        def resolve_types(typing_context: Any, *argument_types: Any) -> Any:
+            def generate_code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+                arguments = [
+                    context.make_array(value_type)(context, builder, value).data
+                    if isinstance(value_type, types.Array)
+                    else context.cast(builder, value, value_type, types.int64)
+                    for value_type, value in zip(signature.args, values)
+                ]
+                return emitter(builder, *arguments)
+
+            return return_type(*argument_types), generate_code
+
+        # numba binds a call's arguments by this signature.
+        setattr(resolve_types, "__signature__", inspect.signature(emitter))
+        return intrinsic(functools.wraps(emitter)(resolve_types))
+
+    return decorate
 
 
 for _module in (movement, cube_model):

@@ -3,15 +3,13 @@
 Each function's `width` is a multiple of BLOCK_WIDTH. Kernels call them without `builder`.
 """
 
-import functools
-import inspect
-from typing import Any, Callable
+import contextlib
+from typing import Any, Callable, Iterator
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
+from gammon.engine.kernels.jit import define_intrinsic
 from gammon.engine.kernels.memory import BLOCK_WIDTH
 from gammon.rules.movement import SLOT_COUNT
 
@@ -19,29 +17,6 @@ _INDEX = ir.IntType(64)
 _INT16 = ir.IntType(16)
 _INT32 = ir.IntType(32)
 _MASK_BITS = 8
-
-
-def _define_intrinsic(return_type: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Decorate an IR emitter. It receives arrays as data pointers, and integers as 64 bits."""
-
-    def decorate(emitter: Callable[..., Any]) -> Any:
-        def resolve_types(typing_context: Any, *argument_types: Any) -> Any:
-            def generate_code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-                arguments = [
-                    context.make_array(value_type)(context, builder, value).data
-                    if isinstance(value_type, types.Array)
-                    else context.cast(builder, value, value_type, types.int64)
-                    for value_type, value in zip(signature.args, values)
-                ]
-                return emitter(builder, *arguments)
-
-            return return_type(*argument_types), generate_code
-
-        # numba binds a call's arguments by this signature.
-        setattr(resolve_types, "__signature__", inspect.signature(emitter))
-        return intrinsic(functools.wraps(emitter)(resolve_types))
-
-    return decorate
 
 
 def _get_vector_pointer(builder: Any, data: Any, offset: Any, lane_count: int) -> Any:
@@ -97,12 +72,31 @@ def _apply_relu(builder: Any, vector: Any) -> Any:
 def _multiply_add(builder: Any, left: Any, right: Any, accumulator: Any) -> Any:
     function_type = ir.FunctionType(accumulator.type, [accumulator.type] * 3)
     name = f"llvm.fmuladd.v{accumulator.type.count}f32"
-    function = cgutils.get_or_insert_function(builder.module, function_type, name)
+    function = builder.module.declare_intrinsic(name, fnty=function_type)
     return builder.call(function, [left, right, accumulator])
 
 
-def _iterate_range(builder: Any, start: Any, stop: Any, step: int) -> Any:
-    return cgutils.for_range_slice(builder, start, stop, _INDEX(step), _INDEX)
+def _create_variable(builder: Any, initial_value: Any) -> Any:
+    with builder.goto_entry_block():  # LLVM keeps only the entry block's variables in registers
+        pointer = builder.alloca(initial_value.type)
+    builder.store(initial_value, pointer)
+    return pointer
+
+
+@contextlib.contextmanager
+def _iterate_range(builder: Any, start: Any, stop: Any, step: int) -> Iterator[Any]:
+    """Emit a loop around the body of the `with` statement, which receives the index."""
+    counter = _create_variable(builder, start)
+    condition_block, body_block, exit_block = (builder.append_basic_block() for _ in range(3))
+    builder.branch(condition_block)
+    builder.position_at_end(condition_block)
+    index = builder.load(counter)
+    builder.cbranch(builder.icmp_signed("<", index, stop), body_block, exit_block)
+    builder.position_at_end(body_block)
+    yield index
+    builder.store(builder.add(index, _INDEX(step)), counter)
+    builder.branch(condition_block)
+    builder.position_at_end(exit_block)
 
 
 def _add_change(
@@ -115,15 +109,15 @@ def _add_change(
     return builder.add(builder.sub(sums, removed_vector), added_vector)
 
 
-@_define_intrinsic(types.void)
+@define_intrinsic(types.void)
 def apply_changes(
     builder: Any, output: Any, sums: Any, rows: Any, changes: Any, row_count: Any, width: Any
 ) -> None:
     """Set `output` to `sums`, minus and plus alternate `rows` indexed by `changes[:row_count]`."""
-    accumulator = cgutils.alloca_once(builder, ir.VectorType(_INT16, BLOCK_WIDTH))
-    with _iterate_range(builder, _INDEX(0), width, BLOCK_WIDTH) as (column, _):
+    accumulator = _create_variable(builder, ir.VectorType(_INT16, BLOCK_WIDTH)(None))
+    with _iterate_range(builder, _INDEX(0), width, BLOCK_WIDTH) as column:
         builder.store(_load_vector(builder, sums, column), accumulator)
-        with _iterate_range(builder, _INDEX(0), row_count, 2) as (index, _):
+        with _iterate_range(builder, _INDEX(0), row_count, 2) as index:
             removed_row = _load_index(builder, changes, index)
             added_row = _load_index(builder, changes, builder.add(index, _INDEX(1)))
             builder.store(
@@ -135,13 +129,13 @@ def apply_changes(
         _store_vector(builder, builder.load(accumulator), output, column)
 
 
-@_define_intrinsic(types.int64)
+@define_intrinsic(types.int64)
 def score_change(
     builder: Any, sums: Any, rows: Any, removed_row: Any, added_row: Any, signs: Any, width: Any
 ) -> Any:
     """Return the sum of `signs * relu(sums - rows[removed_row] + rows[added_row])`."""
-    accumulator = cgutils.alloca_once_value(builder, ir.VectorType(_INT16, 16)(None))
-    with _iterate_range(builder, _INDEX(0), width, BLOCK_WIDTH) as (column, _):
+    accumulator = _create_variable(builder, ir.VectorType(_INT16, 16)(None))
+    with _iterate_range(builder, _INDEX(0), width, BLOCK_WIDTH) as column:
         block = _load_vector(builder, sums, column)
         block = _add_change(builder, block, rows, removed_row, added_row, width, column)
         block = builder.mul(_apply_relu(builder, block), _load_vector(builder, signs, column))
@@ -152,7 +146,7 @@ def score_change(
     return builder.sext(score, _INDEX)
 
 
-@_define_intrinsic(types.int64)
+@define_intrinsic(types.int64)
 def list_positive_units(builder: Any, sums: Any, width: Any, units: Any, offset: Any) -> Any:
     """Write the indices of the positive `sums` to `units[offset:]`, and return the end offset.
 
@@ -167,8 +161,8 @@ def list_positive_units(builder: Any, sums: Any, width: Any, units: Any, offset:
     )
     count_table = _define_table(builder, "mask_counts", [len(bits) for bits in bit_lists])
     vector_type = ir.VectorType(_INT16, _MASK_BITS)
-    end = cgutils.alloca_once_value(builder, offset)
-    with _iterate_range(builder, _INDEX(0), width, BLOCK_WIDTH) as (column, _):
+    end = _create_variable(builder, offset)
+    with _iterate_range(builder, _INDEX(0), width, BLOCK_WIDTH) as column:
         # Lane j has bit k set if unit 8k + j is positive, which needs no horizontal operation.
         lane_masks = vector_type(None)
         for bit in range(_MASK_BITS):
@@ -194,13 +188,15 @@ def list_positive_units(builder: Any, sums: Any, width: Any, units: Any, offset:
 
 
 def _define_table(builder: Any, name: str, values: list[int]) -> Any:
-    table = builder.module.globals.get(name) or cgutils.global_constant(
-        builder.module, name, ir.ArrayType(_INT16, len(values))(values)
-    )
+    if not (table := builder.module.globals.get(name)):
+        table_type = ir.ArrayType(_INT16, len(values))
+        table = ir.GlobalVariable(builder.module, table_type, name)
+        table.linkage, table.global_constant = "internal", True
+        table.initializer = table_type(values)
     return builder.bitcast(table, _INT16.as_pointer())
 
 
-@_define_intrinsic(types.void)
+@define_intrinsic(types.void)
 def sum_scaled_rows(
     builder: Any,
     output: Any,
@@ -214,8 +210,8 @@ def sum_scaled_rows(
 ) -> None:
     """Set a block of `output` to `rows[bias_row]` plus each `scales[i] * rows[units[i]]`."""
     bias = _load_vector(builder, rows, builder.mul(bias_row, _INDEX(BLOCK_WIDTH)))
-    accumulator = cgutils.alloca_once_value(builder, bias)
-    with _iterate_range(builder, start, end, 1) as (index, _):
+    accumulator = _create_variable(builder, bias)
+    with _iterate_range(builder, start, end, 1) as index:
         offset = builder.mul(_load_index(builder, units, index), _INDEX(BLOCK_WIDTH))
         scale = _broadcast_scalar(builder, builder.load(builder.gep(scales, [index])), BLOCK_WIDTH)
         row = _load_vector(builder, rows, offset)
@@ -223,14 +219,12 @@ def sum_scaled_rows(
     _store_vector(builder, builder.load(accumulator), output, column)
 
 
-@_define_intrinsic(types.float32)
+@define_intrinsic(types.float32)
 def compute_relu_dot(builder: Any, sums: Any, weights: Any, width: Any) -> Any:
     """Return the sum of `relu(sums) * weights`."""
     lane_count = BLOCK_WIDTH // 2
-    accumulator = cgutils.alloca_once_value(
-        builder, ir.VectorType(ir.FloatType(), lane_count)(None)
-    )
-    with _iterate_range(builder, _INDEX(0), width, lane_count) as (column, _):
+    accumulator = _create_variable(builder, ir.VectorType(ir.FloatType(), lane_count)(None))
+    with _iterate_range(builder, _INDEX(0), width, lane_count) as column:
         activations = _apply_relu(builder, _load_vector(builder, sums, column, lane_count))
         factors = _load_vector(builder, weights, column, lane_count)
         builder.store(
@@ -240,11 +234,13 @@ def compute_relu_dot(builder: Any, sums: Any, weights: Any, width: Any) -> Any:
     return builder.extract_element(lanes, _INT32(0))
 
 
-@_define_intrinsic(types.void)
+@define_intrinsic(types.void)
 def copy_board(builder: Any, target: Any, source: Any) -> None:
-    cgutils.raw_memcpy(builder, target, source, _INDEX(SLOT_COUNT), 1)
+    size = _INDEX(SLOT_COUNT)
+    memcpy = builder.module.declare_intrinsic("llvm.memcpy", [target.type, source.type, size.type])
+    builder.call(memcpy, [target, source, size, ir.IntType(1)(0)])
 
 
-@_define_intrinsic(types.int64)
+@define_intrinsic(types.int64)
 def count_trailing_zeros(builder: Any, mask: Any) -> Any:
-    return builder.cttz(mask, cgutils.true_bit)
+    return builder.cttz(mask, ir.IntType(1)(1))
