@@ -1,30 +1,15 @@
 """A position as JSON, for the line protocol and for command-line arguments."""
 
-from typing import Any, Callable, Iterator, Optional
+from typing import Optional
 
 from pydantic import StrictBool, StrictInt
 
+from gammon.errors import GammonError
 from gammon.events.base import Die, Model
+from gammon.i18n import gettext
 from gammon.rules.board import create_board
 from gammon.rules.position import Owner, Position, ScoringContext
 from gammon.rules.variants import VARIANTS, VariantName
-
-
-class _CheckerCounts(dict[int, int]):
-    """Replaces pydantic's dict validation, which costs 10% of a depth-0 request's latency."""
-
-    @classmethod
-    def __get_validators__(cls) -> Iterator[Callable[[Any], dict[int, int]]]:
-        yield _parse_checker_counts
-
-
-def _parse_checker_counts(value: Any) -> dict[int, int]:
-    if isinstance(value, dict) and set(map(type, value.values())) <= {int}:
-        try:
-            return {int(point): checker_count for point, checker_count in value.items()}
-        except ValueError:
-            pass
-    raise TypeError("value is not a valid dict of integers by point")
 
 
 class _CubeFields(Model):
@@ -40,29 +25,25 @@ class _MatchFields(Model):
 
 class PositionFields(Model):
     variant: VariantName = "backgammon"
-    me: _CheckerCounts
-    opp: _CheckerCounts
+    me: dict[int, StrictInt]
+    opp: dict[int, StrictInt]
     dice: Optional[tuple[Die, Die]] = None
     cube: Optional[_CubeFields] = None
     match: Optional[_MatchFields] = None
     jacoby: StrictBool = False
+    beavers: StrictBool = False
 
     def create_position(self, is_cube_decision: bool) -> Position:
         """Build the position. `is_cube_decision` ignores `dice` and defaults to a centred cube."""
-        cube_fields = self.cube or (_CubeFields() if is_cube_decision else None)
-        cube_value, cube_owner = (
-            (cube_fields.value, cube_fields.owner) if cube_fields else (1, None)
-        )
-        match_fields = self.match
-        match_length, score, crawford = (
-            (match_fields.length, match_fields.score, match_fields.crawford)
-            if match_fields
-            else (0, (0, 0), False)
-        )
-        scoring_context = ScoringContext(
-            cube_value, cube_owner, match_length, score, crawford, self.jacoby and not match_length
-        )
+        variant, context = VARIANTS[self.variant], ScoringContext()
+        if self.cube and not variant.allows_cube:
+            raise GammonError(gettext("This game is played without the cube."))
+        if self.cube or (is_cube_decision and variant.allows_cube):
+            cube = self.cube or _CubeFields()
+            context = ScoringContext(cube.value, cube.owner)
+        if self.match:
+            context = context._replace(**self.match.dict())
+        if not context.length:
+            context = context._replace(jacoby=self.jacoby, allows_beavers=self.beavers)
         dice = None if is_cube_decision else self.dice
-        return Position(
-            VARIANTS[self.variant], create_board(self.me, self.opp), dice, scoring_context
-        )
+        return Position(variant, create_board(self.me, self.opp), dice, context)

@@ -1,11 +1,12 @@
 """The Python interface to a network's kernels."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Union
 
 import numpy as np
 
-from gammon.engine.arrays import BoardArray, FloatArray, RecordArray
+from gammon.engine.arrays import BoardArray, FloatArray, IntegerArray, RecordArray
 from gammon.engine.bearoff import load_bearoff_databases
+from gammon.engine.cube_model import CUBE_PARAMETER_COUNT
 from gammon.engine.kernels import memory
 from gammon.engine.kernels.expansion import EVERY_ROLL, NO_ROLL, expand_boards
 from gammon.engine.kernels.plays import decode_first_step
@@ -13,7 +14,7 @@ from gammon.rules.board import ROLLS, Board, Dice, count_permutations
 from gammon.rules.movement import OFF, SLOT_COUNT, move_checker
 from gammon.rules.position import Position
 from gammon.rules.turn import Step, Steps
-from gammon.rules.variants import Variant
+from gammon.rules.variants import VARIANTS, Variant
 
 ROLL_PROBABILITIES = np.array([count_permutations(roll) / 36 for roll in ROLLS], np.float32)
 OUTCOME_POINTS = np.array([1, 2, 3, -1, -2, -3], np.float32)
@@ -25,6 +26,17 @@ class Pruning(NamedTuple):
 
     max_count: int
     margin: float  # in logits of the pruning network
+
+
+class Evaluations(NamedTuple):
+    """Boards after a play, and the network's outputs, seen by the side that has played."""
+
+    boards: BoardArray
+    probabilities: FloatArray
+    cube_parameters: FloatArray  # see `cube_model`; they describe the side on turn
+
+    def select_rows(self, rows: Union[IntegerArray, list[int], slice]) -> "Evaluations":
+        return Evaluations(self.boards[rows], self.probabilities[rows], self.cube_parameters[rows])
 
 
 class _LegalPlays(NamedTuple):
@@ -52,25 +64,26 @@ class NetworkEvaluator:
         self._weights = weights
         self._database = load_bearoff_databases().one_sided
         self._workspace = memory.allocate_record(memory.WORKSPACE)
+        trained_rules = VARIANTS[variant.weights_name].rule_set
+        self._workspace["trained_win_multiplier"] = trained_rules.max_win_multiplier
         self._encoded_steps = self._workspace["steps"][0]
         self._play_buffers = _allocate_rows(memory.MAX_PLAY_COUNT)
         self._last_plays = _LegalPlays(b"", ROLLS[0], [], b"")
 
-    def evaluate_boards(self, boards: BoardArray) -> FloatArray:
-        """Return the probabilities of the side that has just played."""
+    def evaluate_boards(self, boards: BoardArray) -> Evaluations:
+        """Evaluate `boards` for the side that has just played."""
         output = _allocate_rows(len(boards))
         self._expand_boards(boards, NO_ROLL, output)
-        return output[1]
+        return output
 
-    def evaluate_legal_plays(self, board: BoardArray, dice: Dice) -> tuple[BoardArray, FloatArray]:
-        """Return the board and the mover's probabilities after each distinct legal play."""
-        boards, probabilities = self._play_buffers
+    def evaluate_legal_plays(self, board: BoardArray, dice: Dice) -> Evaluations:
+        """Evaluate the board after each distinct legal play."""
         play_count = self._expand_boards(board[None], ROLL_INDICES[dice], self._play_buffers)
         encoded_steps = self._encoded_steps[:play_count].tolist()
         self._last_plays = _LegalPlays(
-            board.tobytes(), dice, encoded_steps, boards[:play_count].tobytes()
+            board.tobytes(), dice, encoded_steps, self._play_buffers.boards[:play_count].tobytes()
         )
-        return boards[:play_count].copy(), probabilities[:play_count].copy()
+        return Evaluations(*[array[:play_count].copy() for array in self._play_buffers])
 
     def find_steps(self, position: Position, result_board: Board) -> Steps:
         """Return the steps of a legal play. It is fastest after `evaluate_legal_plays`."""
@@ -90,7 +103,7 @@ class NetworkEvaluator:
 
     def find_best_plays(
         self, boards: BoardArray, payoffs: FloatArray, pruning: Pruning, rank_count: int = 1
-    ) -> tuple[BoardArray, FloatArray]:
+    ) -> Evaluations:
         """Like `evaluate_legal_plays`, but for the best `rank_count` plays by `payoffs`.
 
         The rows are ordered by board, roll and rank. A roll with too few plays repeats one.
@@ -103,7 +116,7 @@ class NetworkEvaluator:
         self,
         boards: BoardArray,
         roll_index: int,
-        output: tuple[BoardArray, FloatArray],
+        output: Evaluations,
         payoffs: FloatArray = OUTCOME_POINTS,
         pruning: Pruning = Pruning(1, 0.0),
         rank_count: int = 1,
@@ -122,8 +135,9 @@ class NetworkEvaluator:
         )
 
 
-def _allocate_rows(row_count: int) -> tuple[BoardArray, FloatArray]:
-    return (
+def _allocate_rows(row_count: int) -> Evaluations:
+    return Evaluations(
         np.empty((row_count, SLOT_COUNT), np.int8),
         np.empty((row_count, memory.OUTCOME_COUNT), np.float32),
+        np.empty((row_count, CUBE_PARAMETER_COUNT), np.float32),
     )

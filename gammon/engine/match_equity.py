@@ -10,8 +10,8 @@ import numpy as np
 from gammon.engine.arrays import FloatArray, IntegerArray
 from gammon.engine.cube_model import (
     CENTRED,
-    CONTACT_EFFICIENCY,
     CUBE_LEVEL_COUNT,
+    CUBE_PARAMETER_COUNT,
     OWNED,
     OWNERSHIP_COUNT,
     UNAVAILABLE,
@@ -26,6 +26,7 @@ _TABLE_DIRECTORY = Path(__file__).parent / "match_equity_tables"
 # The leader's MWC gain after the Crawford game, by the trailer's away score.
 _FREE_DROP_GAINS = {2: 0.015, 4: 0.004}
 _OWNERSHIPS = {"me": OWNED, "opp": UNAVAILABLE}
+_ZERO_PARAMETERS = np.zeros(CUBE_PARAMETER_COUNT)
 
 
 class PayoffMatrix(NamedTuple):
@@ -68,8 +69,13 @@ def compute_take_point(variant: Variant, scoring_context: ScoringContext) -> Tak
     can_double = payoff_matrix.can_double.copy()
     can_double[1, 0] = True
     probabilities = _create_even_probabilities(0.0)
-    live_take_point, _ = compute_cubeful_equities(
-        probabilities, payoff_matrix.payoffs, can_double, False, (1, 1, 1), _create_equities()
+    live_take_point = compute_cubeful_equities(
+        probabilities,
+        payoff_matrix.payoffs,
+        can_double,
+        False,
+        _ZERO_PARAMETERS,
+        _create_equities(),
     )
     win_equity, loss_equity = payoff_matrix.payoffs[1, ::3].tolist()
     return TakePoint((-1 - loss_equity) / (win_equity - loss_equity), float(live_take_point))
@@ -154,13 +160,12 @@ def get_match_equity(
     scoring_context = ScoringContext(1, owner, own_away, (0, own_away - opponent_away))
     payoff_matrix, equities = get_payoff_matrix(variant, scoring_context), _create_equities()
     probabilities = _create_even_probabilities(variant.gammon_rate)
-    efficiencies = (CONTACT_EFFICIENCY,) * 3
     compute_cubeful_equities(
         probabilities,
         payoff_matrix.payoffs,
         payoff_matrix.can_double,
         False,
-        efficiencies,
+        _ZERO_PARAMETERS,
         equities,
     )
     return convert_equity_to_mwc(variant, scoring_context, float(equities[0, CENTRED]))

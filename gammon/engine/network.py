@@ -38,7 +38,7 @@ def encode_boards(boards: BoardArray) -> FloatArray:
 
 def get_layer_shapes(value_widths: tuple[int, ...], pruning_width: int) -> list[tuple[int, int]]:
     """Return the shapes of `Layers` for the hidden widths `value_widths` and `pruning_width`."""
-    networks = (INPUT_COUNT, *value_widths, memory.OUTCOME_COUNT), (INPUT_COUNT, pruning_width, 1)
+    networks = (INPUT_COUNT, *value_widths, memory.OUTPUT_COUNT), (INPUT_COUNT, pruning_width, 1)
     return [
         (input_width + 1, output_width)
         for widths in networks

@@ -113,7 +113,7 @@ def _compute_style_bonus(
     position: Position, boards: BoardArray, probabilities: FloatArray
 ) -> FloatArray:
     bonus = GAMMON_BONUS * (probabilities[:, 1] + probabilities[:, 2])
-    if position.variant.rule_set.allows_hits:
+    if position.variant.has_bar:
         blot_counts = (boards[:, HOME - 2 : BAR] == 1).sum(axis=1)
         return bonus + HIT_BONUS * boards[:, OPPONENT + BAR] + BLOT_BONUS * blot_counts
     is_occupied = boards[:, 1:BAR] > 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from gammon.engine.arrays import BoardArray, FloatArray
 from gammon.engine.cube_model import UNAVAILABLE
-from gammon.engine.evaluator import NetworkEvaluator, Pruning, swap_array_sides
+from gammon.engine.evaluator import Evaluations, NetworkEvaluator, Pruning, swap_array_sides
 from gammon.engine.expectimax import Expectimax, ReplyPolicy, create_expectimax
 from gammon.engine.kernels.cube import compute_tiebreaks
 from gammon.engine.pool import EvaluatorPool
@@ -131,7 +131,7 @@ class Engine:
 
     def list_plays(self, position: Position) -> list[Board]:
         """Return the board after each distinct legal play."""
-        return [board.tobytes() for board in self._evaluate_legal_plays(position)[0]]
+        return [board.tobytes() for board in self._evaluate_legal_plays(position).boards]
 
     def count_shots(self, variant: Variant, board: Board) -> int:
         """Count the rolls, out of 36, with which the opponent can legally hit a blot on `board`."""
@@ -143,7 +143,7 @@ class Engine:
         return sum(
             count_permutations(roll)
             for roll in ROLLS
-            if evaluator.evaluate_legal_plays(opponent_board, roll)[0][:, OPPONENT + BAR].max()
+            if evaluator.evaluate_legal_plays(opponent_board, roll).boards[:, OPPONENT + BAR].max()
             > board[BAR]
         )
 
@@ -156,14 +156,15 @@ class Engine:
         min_searched_count: int = 1,
         partial_turn: Optional[Turn] = None,
     ) -> Iterator[Candidate]:
-        boards, probabilities = self._evaluate_legal_plays(position)
+        plays = self._evaluate_legal_plays(position)
         if partial_turn:
             is_reachable = [
-                find_steps(partial_turn, board.tobytes()) is not None for board in boards
+                find_steps(partial_turn, board.tobytes()) is not None for board in plays.boards
             ]
-            boards, probabilities = boards[is_reachable], probabilities[is_reachable]
+            plays = plays.select_rows(np.flatnonzero(is_reachable))
+        boards, probabilities = plays.boards, plays.probabilities
         search = self._create_search(position, _NARROW_POLICY)
-        equities = search.get_equities(search.evaluate_after_play(boards, 0, probabilities))
+        equities = search.get_equities(search.evaluate_leaves(plays))
         bonuses = np.empty(len(boards))
         compute_tiebreaks(boards, probabilities, bonuses)
         if equity_bias:
@@ -197,7 +198,7 @@ class Engine:
                 outcomes = Probabilities._make(probabilities[row].tolist())
                 yield Candidate(boards[row].tobytes(), float(equities[row]), outcomes, ply)
 
-    def _evaluate_legal_plays(self, position: Position) -> tuple[BoardArray, FloatArray]:
+    def _evaluate_legal_plays(self, position: Position) -> Evaluations:
         assert position.dice
         position.validate()
         board = np.frombuffer(position.board, np.int8)
@@ -212,6 +213,7 @@ class Engine:
             position.scoring_context.find_double_violation() is None,
             Probabilities._make(values.probabilities[0].tolist()),
             depth,
+            allows_beaver=position.scoring_context.can_beaver,
         )
 
     def _create_search(self, position: Position, policy: ReplyPolicy) -> Expectimax:

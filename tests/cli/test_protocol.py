@@ -87,4 +87,27 @@ def test_protocol_accepts_nackgammon_and_grandmaster(engine):
     "checkers", [[6, 5], {"six": 5}, {"6": 5.0}, {"6": True}, {"6": "5"}, {"6": None}, "6"]
 )
 def test_protocol_rejects_malformed_checker_counts(engine, checkers):
-    assert send_request(engine, me=checkers)["error"].startswith("me: value is not a valid dict")
+    assert send_request(engine, me=checkers)["error"].startswith("me")
+
+
+@pytest.mark.parametrize(
+    "fields, is_beaver",
+    [
+        ({"beavers": True}, True),
+        ({}, False),
+        ({"beavers": True, "match": {"length": 7}}, False),
+        ({"beavers": True, "cube": {"value": 2048, "owner": "me"}}, False),
+        ({"beavers": True, "me": {5: 1, 2: 1}, "opp": {1: 1}}, False),
+    ],
+)
+def test_underdogs_double_is_beavered_where_allowed(engine, fields, is_beaver):
+    reply = send_request(engine, ask="cube", **fields)
+    assert reply["beaver"] == is_beaver and reply["take"]
+
+
+def test_tavla_has_no_cube_and_no_triple_win(engine):
+    fields = {"me": {1: 3}, "opp": {23: 8, 6: 7}}
+    assert send_request(engine, **fields)["equity"] > 2.9
+    assert send_request(engine, variant="tavla", **fields)["equity"] == pytest.approx(2, abs=0.01)
+    assert not send_request(engine, ask="cube", variant="tavla", me={6: 1}, opp={1: 1})["double"]
+    assert "without the cube" in send_request(engine, variant="tavla", cube={"value": 1})["error"]

@@ -2,9 +2,8 @@
 
 import ast
 import shutil
-import subprocess
-import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -55,15 +54,21 @@ def test_kernels_match_numpy_for_any_layer_widths(tmp_path, value_widths, prunin
         network.save_layers(create_random_layers(value_widths, pruning_width), path)
     layers = network.load_layers(path)
     evaluator = NetworkEvaluator(BACKGAMMON, network.pack_weights(layers))
-    logits = compute_outputs(layers[network.VALUE_LAYERS], EARLY_BOARDS)
+    logits, cube_parameters = np.hsplit(
+        compute_outputs(layers[network.VALUE_LAYERS], EARLY_BOARDS), [6]
+    )
     expected = np.exp(logits - logits.max(axis=1, keepdims=True))
     expected /= expected.sum(axis=1, keepdims=True)
-    assert np.abs(evaluator.evaluate_boards(EARLY_BOARDS) - expected).max() < 2e-3
+    evaluations = evaluator.evaluate_boards(EARLY_BOARDS)
+    assert np.abs(evaluations.probabilities - expected).max() < 2e-3
+    assert np.abs(evaluations.cube_parameters - cube_parameters).max() < 1e-2
 
     for board in EARLY_BOARDS[:10]:
-        pruned_plays, _ = evaluator.find_best_plays(board[None], OUTCOME_POINTS, Pruning(1, 0.0))
+        pruned_plays = evaluator.find_best_plays(
+            board[None], OUTCOME_POINTS, Pruning(1, 0.0)
+        ).boards
         for roll, play in zip(ROLLS, pruned_plays):
-            plays = np.vstack([play, evaluator.evaluate_legal_plays(board, roll)[0]])
+            plays = np.vstack([play, evaluator.evaluate_legal_plays(board, roll).boards])
             scores = compute_outputs(layers[network.PRUNING_LAYERS], plays)[:, 0]
             assert scores[0] == pytest.approx(scores.max(), abs=0.05)
 
@@ -72,11 +77,12 @@ def test_results_are_independent_of_the_cache_and_the_batch():
     first_evaluator, second_evaluator = (
         NetworkEvaluator(BACKGAMMON, network.load_weights(BACKGAMMON)) for _ in "12"
     )
-    boards, probabilities = first_evaluator.find_best_plays(
-        BOARDS[:300], OUTCOME_POINTS, Pruning(9, 5.0)
+    plays = first_evaluator.find_best_plays(BOARDS[:300], OUTCOME_POINTS, Pruning(9, 5.0))
+    reversed_plays = plays.select_rows(slice(None, None, -1))
+    assert all(
+        map(np.array_equal, second_evaluator.evaluate_boards(reversed_plays.boards), reversed_plays)
     )
-    assert np.array_equal(second_evaluator.evaluate_boards(boards[::-1])[::-1], probabilities)
-    assert np.array_equal(first_evaluator.evaluate_boards(boards), probabilities)
+    assert all(map(np.array_equal, first_evaluator.evaluate_boards(plays.boards), plays))
 
 
 @pytest.mark.parametrize("variant_name", ["backgammon", "narde"])
@@ -130,20 +136,17 @@ def test_cache_key_depends_on_contents_and_not_on_location(tmp_path):
     assert len(set(cache_keys)) == len(cache_keys)
 
 
-def test_child_process_ignores_a_clone_in_the_working_directory(engine, monkeypatch, tmp_path):
-    (tmp_path / "gammon").mkdir()
-    (tmp_path / "gammon/__init__.py").write_text("raise ImportError")
-    monkeypatch.chdir(tmp_path)
-    (cache.get_compiled_code_directory() / "ready").unlink(missing_ok=True)
+def test_cache_is_filled_once_for_each_processor(engine, monkeypatch):
+    for marker_path in cache.get_compiled_code_directory().glob("ready-*"):
+        marker_path.unlink()
     assert warmup.needs_compiling()
     warmup.compile_in_subprocess()
     assert not warmup.needs_compiling()
 
-
-def test_frozen_application_compiles_through_its_own_executable(monkeypatch):
-    commands = []
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr(warmup, "needs_compiling", lambda: True)
-    monkeypatch.setattr(subprocess, "run", lambda command, **_: commands.append(command))
+    create_pool = Mock(side_effect=OSError)
+    monkeypatch.setattr(warmup, "ProcessPool", create_pool)
     warmup.compile_in_subprocess()
-    assert commands == [[sys.executable, "compile-engine"]]
+    assert create_pool.call_count == 0
+    monkeypatch.setattr("llvmlite.binding.get_host_cpu_name", lambda: "another")
+    warmup.compile_in_subprocess()
+    assert create_pool.call_count == 1

@@ -135,7 +135,7 @@ def test_fitting_keeps_the_logits_centered(experience, generator):
     layers[-1] += 5
     examples = experience.value_examples.select_rows(slice(128))
     Learner(layers, 64, 1, [0.5] * 3).fit_examples(examples, 3e-3, generator)
-    assert np.abs(layers[-1].mean(axis=1)).max() < 1e-5
+    assert np.abs(layers[-1][:, :6].mean(axis=1)).max() < 1e-5
 
 
 def test_targets_are_distributions_and_approximate_self_play_network(experience):
@@ -153,7 +153,8 @@ def test_sibling_targets_differ_by_their_depth_1_values(evaluator, experience):
     boards, targets, *_ = examples.select_rows(np.flatnonzero(examples.difference_weights))
     assert (boards[:, 0] != boards[:, 1]).any(axis=1).all()
     parents = swap_array_sides(np.concatenate(boards))
-    reply_equities = evaluator.find_best_plays(parents, OUTCOME_POINTS, PRUNING)[1] @ OUTCOME_POINTS
+    replies = evaluator.find_best_plays(parents, OUTCOME_POINTS, PRUNING)
+    reply_equities = replies.probabilities @ OUTCOME_POINTS
     expected_equities = -reply_equities.reshape(len(boards), 2, -1) @ ROLL_PROBABILITIES
     errors = np.diff(targets @ OUTCOME_POINTS) - np.diff(expected_equities)
     assert np.quantile(np.abs(errors), 0.95) < 1e-5
@@ -210,7 +211,7 @@ def test_saving_rejects_weights_that_rounding_changes(
     arguments = path, BACKGAMMON.rule_set, experience.value_examples.boards[:, 0]
     checkpoint.save_verified_layers(layers, *arguments)
     saved_bytes = path.read_bytes()
-    layers[VALUE_LAYERS][-1][-1] += logit_offset + generator.random(6)
+    layers[VALUE_LAYERS][-1][-1, :6] += logit_offset + generator.random(6)
     with pytest.raises(GammonError, match=expected_message):
         checkpoint.save_verified_layers(layers, *arguments)
     assert path.read_bytes() == saved_bytes
@@ -237,7 +238,7 @@ def test_training_continues_from_the_shipped_weights(tmp_path, run_train, monkey
     assert run_train("--variant", variant.name, "--games", "660012").exit_code == 0
     progress = checkpoint.read_last_curve_row(curve_path)
     assert progress.game_count == 660012 and abs(progress.points_against_shipped) < 0.02
-    assert np.abs(load_layers(weights_path)[VALUE_LAYERS][-1].mean(axis=1)).max() < 0.01
+    assert np.abs(load_layers(weights_path)[VALUE_LAYERS][-1][:, :6].mean(axis=1)).max() < 0.01
 
 
 def test_training_preserves_checkpoint_layer_sizes(tmp_path, run_train, generator):

@@ -4,9 +4,11 @@ import numpy as np
 
 from gammon.engine.arrays import BoardArray, FloatArray, IntegerArray
 from gammon.engine.cube_model import (
+    BASE_EFFICIENCY,
     CENTRED,
-    CONTACT_EFFICIENCY,
     CUBE_LEVEL_COUNT,
+    OPPONENT_PARAMETERS,
+    OWN_PARAMETERS,
     OWNED,
     OWNERSHIP_COUNT,
     UNAVAILABLE,
@@ -16,27 +18,15 @@ from gammon.engine.kernels.bearoff import are_both_sides_home, get_bearoff_index
 from gammon.engine.kernels.jit import compile_kernel, register_helper
 from gammon.engine.kernels.memory import ROLL_COUNT
 from gammon.rules.board import ROLLS, count_permutations
-from gammon.rules.movement import BAR, HOME, OFF, OPPONENT, RuleSet, has_contact
+from gammon.rules.movement import BAR, HOME, OFF, OPPONENT
 
 _PERMUTATION_COUNTS = np.array([count_permutations(roll) for roll in ROLLS], np.float64)
+_BEAROFF_EFFICIENCY = 0.6
 
 
 @register_helper
-def _get_cube_efficiency(rule_set: RuleSet, board: BoardArray) -> float:
-    """Return the cube efficiency (0 to 1) of `board`. The opponent is on turn."""
-    if has_contact(rule_set, board):
-        return CONTACT_EFFICIENCY
-    pip_count = 0
-    for point in range(1, BAR + 1):
-        pip_count += point * board[OPPONENT + point]
-    return min(max(0.55 + 0.00125 * pip_count, 0.6), 0.7)
-
-
-@register_helper
-def _derive_efficiencies(
-    money_equities: FloatArray, win_probability: float
-) -> tuple[float, float, float]:
-    """Return the efficiencies with which the cube model gives exact gammonless `money_equities`."""
+def _derive_efficiencies(money_equities: FloatArray, win_probability: float) -> tuple[float, float]:
+    """Return each side's cube efficiency that gives the exact gammonless `money_equities`."""
     dead_equity, loss_probability = 2.0 * win_probability - 1, 1.0 - win_probability
     # A fully live cube cashes at 80%, which multiplies its owner's win probability by 1.25.
     own_efficiency = (money_equities[OWNED] - dead_equity) / max(
@@ -45,21 +35,14 @@ def _derive_efficiencies(
     opponent_efficiency = (dead_equity - money_equities[UNAVAILABLE]) / max(
         min(0.5 * loss_probability, 2 * win_probability), 1e-6
     )
-    own_efficiency, opponent_efficiency = min(max(own_efficiency, 0.0), 1.0), min(
-        max(opponent_efficiency, 0.0), 1.0
-    )
-    return (
-        own_efficiency,
-        own_efficiency if win_probability > 0.5 else opponent_efficiency,
-        opponent_efficiency,
-    )
+    return own_efficiency, opponent_efficiency
 
 
 @compile_kernel
 def evaluate_leaves(
-    rule_set: RuleSet,
     boards: BoardArray,
     probabilities: FloatArray,
+    cube_parameters: FloatArray,
     payoffs: FloatArray,
     can_double: IntegerArray,
     is_jacoby_active: bool,
@@ -70,13 +53,14 @@ def evaluate_leaves(
     """Fill the no-double `equities` of the side on turn, to which `payoffs` belongs.
 
     `boards` and `probabilities` are seen from the side that has just played. `database` is
-    the two-sided bear-off database.
+    the two-sided bear-off database. The network does not evaluate a bear-off, so its efficiencies
+    are written to `cube_parameters` here.
     """
     for row in range(len(boards)):
         board, mover_probabilities = boards[row], probabilities[row]
-        efficiency = _get_cube_efficiency(rule_set, board)
-        efficiencies = efficiency, efficiency, efficiency
+        parameters = cube_parameters[row]
         if are_both_sides_home(board):
+            efficiencies = _BEAROFF_EFFICIENCY, _BEAROFF_EFFICIENCY
             rolling_row, other_row = get_bearoff_index(board, OPPONENT), get_bearoff_index(board, 0)
             if 0 < min(rolling_row, other_row) and max(rolling_row, other_row) < len(database):
                 exact_equities = database[rolling_row, other_row]
@@ -87,6 +71,8 @@ def evaluate_leaves(
                             equities[row, level, ownership] = equity
                     continue
                 efficiencies = _derive_efficiencies(exact_equities, mover_probabilities[3])
+            parameters[OWN_PARAMETERS] = efficiencies[0] - BASE_EFFICIENCY
+            parameters[OPPONENT_PARAMETERS] = efficiencies[1] - BASE_EFFICIENCY
         compute_cubeful_equities(
             (
                 mover_probabilities[3],
@@ -99,7 +85,7 @@ def evaluate_leaves(
             payoffs,
             can_double,
             is_jacoby_active,
-            efficiencies,
+            parameters,
             equities[row],
         )
 

@@ -1,6 +1,7 @@
 """One turn of look-ahead: the kernel used by search, rollouts and self-play."""
 
 from gammon.engine.arrays import BoardArray, FloatArray, Record, RecordArray
+from gammon.engine.cube_model import CUBE_PARAMETER_COUNT
 from gammon.engine.kernels.bearoff import are_both_sides_home
 from gammon.engine.kernels.inference import evaluate_generated_plays
 from gammon.engine.kernels.jit import compile_kernel, register_helper
@@ -28,8 +29,9 @@ def expand_boards(
     workspace_array: RecordArray,
     boards: BoardArray,
     probabilities: FloatArray,
+    cube_parameters: FloatArray,
 ) -> int:
-    """Write plays' `boards` and their mover's `probabilities`, and return the number of rows.
+    """Write plays' `boards`, `probabilities` and `cube_parameters`, and return the row count.
 
     With an index into ROLLS, write every play of that roll. With NO_ROLL, write each parent as
     if it had just played. With EVERY_ROLL, write each roll's best `rank_count` plays by
@@ -78,7 +80,9 @@ def expand_boards(
                 play = _find_ranked_play(workspace, offsets[roll], offsets[roll + 1], rank, payoffs)
             copy_board(boards[row], workspace.boards[play])
             for outcome in range(OUTCOME_COUNT):
-                probabilities[row, outcome] = workspace.probabilities[play, outcome]
+                probabilities[row, outcome] = workspace.outputs[play, outcome]
+            for column in range(CUBE_PARAMETER_COUNT):
+                cube_parameters[row, column] = workspace.outputs[play, OUTCOME_COUNT + column]
             row += 1
     return row
 
@@ -94,7 +98,7 @@ def _find_ranked_play(
             workspace.is_ranked[play] = False
         equity = 0.0
         for outcome in range(OUTCOME_COUNT):
-            equity += workspace.probabilities[play, outcome] * payoffs[outcome]
+            equity += workspace.outputs[play, outcome] * payoffs[outcome]
         if equity > best_equity and not workspace.is_ranked[play]:
             best_play, best_equity = play, equity
     workspace.is_ranked[best_play] = True

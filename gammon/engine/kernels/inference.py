@@ -11,7 +11,13 @@ import numpy as np
 from gammon.engine.arrays import FloatArray, Record
 from gammon.engine.kernels.bearoff import are_both_sides_home, compute_bearoff_probabilities
 from gammon.engine.kernels.jit import register_helper
-from gammon.engine.kernels.memory import BATCH_SIZE, BLOCK_WIDTH, CACHE_SIZE, OUTCOME_COUNT
+from gammon.engine.kernels.memory import (
+    BATCH_SIZE,
+    BLOCK_WIDTH,
+    CACHE_SIZE,
+    OUTCOME_COUNT,
+    OUTPUT_COUNT,
+)
 from gammon.engine.kernels.plays import apply_play
 from gammon.engine.kernels.vectors import (
     apply_changes,
@@ -28,27 +34,27 @@ _MIN_LOGIT = np.float32(-80)  # exp() of it is still a normal float32
 def evaluate_generated_plays(
     rule_set: RuleSet, play_count: int, weights: Record, database: FloatArray, workspace: Record
 ) -> None:
-    """Fill the first `play_count` rows of `workspace.boards` and `workspace.probabilities`."""
+    """Fill the first `play_count` rows of `workspace.boards` and `workspace.outputs`."""
     batch_size = 0
     for play in range(play_count):
         row_count = apply_play(rule_set, workspace, play)
-        board, probabilities = workspace.boards[play], workspace.probabilities[play]
-        for outcome in range(OUTCOME_COUNT):
-            probabilities[outcome] = 0
+        board, outputs = workspace.boards[play], workspace.outputs[play]
+        for column in range(OUTPUT_COUNT):
+            outputs[column] = 0
         key = workspace.base_key + workspace.keys[play]
         cache_index = key & (CACHE_SIZE - 1)
         if board[OFF] == CHECKER_COUNT:
-            probabilities[get_win_multiplier(rule_set, board, OPPONENT) - 1] = 1
+            outputs[get_win_multiplier(rule_set, board, OPPONENT) - 1] = 1
         elif board[OPPONENT + OFF] == CHECKER_COUNT:
-            probabilities[get_win_multiplier(rule_set, board, 0) + 2] = 1
+            outputs[get_win_multiplier(rule_set, board, 0) + 2] = 1
         elif are_both_sides_home(board):
-            compute_bearoff_probabilities(board, database, probabilities)
+            compute_bearoff_probabilities(board, database, outputs)
         elif workspace.cache_keys[cache_index] == key:
-            for outcome in range(OUTCOME_COUNT):
-                probabilities[outcome] = workspace.cache_probabilities[cache_index, outcome]
+            for column in range(OUTPUT_COUNT):
+                outputs[column] = workspace.cache_outputs[cache_index, column]
         else:
             # Until its batch has run, a negative first outcome refers to this play.
-            workspace.cache_keys[cache_index], workspace.cache_probabilities[cache_index, 0] = (
+            workspace.cache_keys[cache_index], workspace.cache_outputs[cache_index, 0] = (
                 key,
                 -1 - play,
             )
@@ -63,12 +69,10 @@ def evaluate_generated_plays(
             _evaluate_batch(rule_set, batch_size, weights, workspace)
             batch_size = 0
     for play in range(play_count):
-        if workspace.probabilities[play, 0] < 0:
-            original_play = -1 - int(workspace.probabilities[play, 0])
-            for outcome in range(OUTCOME_COUNT):
-                workspace.probabilities[play, outcome] = workspace.probabilities[
-                    original_play, outcome
-                ]
+        if workspace.outputs[play, 0] < 0:
+            original_play = -1 - int(workspace.outputs[play, 0])
+            for column in range(OUTPUT_COUNT):
+                workspace.outputs[play, column] = workspace.outputs[original_play, column]
 
 
 @register_helper
@@ -114,18 +118,17 @@ def _compute_outputs(
 ) -> None:
     """Apply the output layer and a softmax over the outcomes that are still possible."""
     play = workspace.batch_plays[batch_index]
-    board, outputs = workspace.boards[play], workspace.probabilities[play]
+    board, outputs = workspace.boards[play], workspace.outputs[play]
+    for column in range(OUTPUT_COUNT):
+        outputs[column] = weights.output_bias[column] + compute_relu_dot(
+            workspace.hidden_sums[batch_index], weights.output_rows[column], weights.widths[-1]
+        )
     max_logit = np.float32(-1e30)
     for outcome in range(OUTCOME_COUNT):
         win_multiplier, loser_offset = (outcome + 1, OPPONENT) if outcome < 3 else (outcome - 2, 0)
-        outputs[outcome] = -1e30
-        if win_multiplier == 1 or (
-            board[loser_offset + OFF] == 0 and win_multiplier <= rule_set.max_win_multiplier
-        ):
-            outputs[outcome] = weights.output_bias[outcome] + compute_relu_dot(
-                workspace.hidden_sums[batch_index], weights.output_rows[outcome], weights.widths[-1]
-            )
-            max_logit = max(max_logit, outputs[outcome])
+        if win_multiplier > (1 if board[loser_offset + OFF] else workspace.trained_win_multiplier):
+            outputs[outcome] = -1e30
+        max_logit = max(max_logit, outputs[outcome])
     exponential_sum = np.float32(0)
     for outcome in range(OUTCOME_COUNT):
         logit = outputs[outcome] - max_logit
@@ -136,4 +139,9 @@ def _compute_outputs(
     workspace.cache_keys[cache_index] = key
     for outcome in range(OUTCOME_COUNT):
         outputs[outcome] /= exponential_sum
-        workspace.cache_probabilities[cache_index, outcome] = outputs[outcome]
+    if rule_set.max_win_multiplier < 3:  # a backgammon counts as a gammon
+        for outcome in (2, 5):
+            outputs[outcome - 1] += outputs[outcome]
+            outputs[outcome] = 0
+    for column in range(OUTPUT_COUNT):
+        workspace.cache_outputs[cache_index, column] = outputs[column]

@@ -8,11 +8,13 @@ added. The arrays have fixed capacities, so that one compilation serves networks
 import numpy as np
 
 from gammon.engine.arrays import RecordArray
+from gammon.engine.cube_model import CUBE_PARAMETER_COUNT
 from gammon.rules.movement import SLOT_COUNT
 
 ROWS_PER_SLOT = 16
 ROW_COUNT = SLOT_COUNT * ROWS_PER_SLOT
 OUTCOME_COUNT = 6  # in the order of `Probabilities`
+OUTPUT_COUNT = OUTCOME_COUNT + CUBE_PARAMETER_COUNT
 ROLL_COUNT = 21
 MAX_STEP_COUNT = 4
 BLOCK_WIDTH = 64  # units that are summed in registers; every hidden width is a multiple
@@ -46,8 +48,8 @@ WEIGHTS = np.dtype(
         ("pruning_signs", "i2", (MAX_PRUNING_WIDTH,)),
         # For each later layer and each block of its units: a row for each input, then the bias.
         ("dense_rows", "f4", (_DENSE_SIZE // BLOCK_WIDTH, BLOCK_WIDTH)),
-        ("output_rows", "f4", (OUTCOME_COUNT, _THIRD_WIDTH)),
-        ("output_bias", "f4", (OUTCOME_COUNT,)),
+        ("output_rows", "f4", (OUTPUT_COUNT, _THIRD_WIDTH)),
+        ("output_bias", "f4", (OUTPUT_COUNT,)),
         ("widths", "i8", (len(MAX_VALUE_WIDTHS),)),
         ("pruning_width", "i8"),
         ("pruning_scale", "f8"),  # integer score units for one logit
@@ -57,7 +59,7 @@ WEIGHTS = np.dtype(
 WORKSPACE = np.dtype(
     [
         ("cache_keys", "i8", (CACHE_SIZE,)),
-        ("cache_probabilities", "f4", (CACHE_SIZE, OUTCOME_COUNT)),
+        ("cache_outputs", "f4", (CACHE_SIZE, OUTPUT_COUNT)),
         # Network state. The base is the board from which the plays start.
         ("base_sums", "i2", (_FIRST_WIDTH,)),
         ("input_sums", "i2", (_FIRST_WIDTH,)),
@@ -67,6 +69,7 @@ WORKSPACE = np.dtype(
         ("active_units", "u2", (BATCH_SIZE * _FIRST_WIDTH + _PADDING,)),
         ("active_offsets", "i8", (BATCH_SIZE + 1,)),
         ("batch_plays", "i8", (BATCH_SIZE,)),
+        ("trained_win_multiplier", "i8"),  # the largest win that the network has learned
         # Move generation.
         ("base_key", "i8"),
         ("occupied_mask", "i8"),
@@ -81,7 +84,7 @@ WORKSPACE = np.dtype(
         ("keys", "i8", (MAX_PLAY_COUNT,)),
         ("steps", "i8", (MAX_PLAY_COUNT,)),
         ("scores", "i8", (MAX_PLAY_COUNT,)),
-        ("probabilities", "f4", (MAX_PLAY_COUNT, OUTCOME_COUNT)),
+        ("outputs", "f4", (MAX_PLAY_COUNT, OUTPUT_COUNT)),
         ("hash_slots", "u2", (MAX_PLAY_COUNT,)),
         ("is_ranked", "u1", (MAX_PLAY_COUNT,)),
         ("boards", "i1", (MAX_PLAY_COUNT, SLOT_COUNT)),

@@ -8,6 +8,7 @@ import numpy as np
 
 from gammon.engine.arrays import BoardArray, FloatArray
 from gammon.engine.evaluator import OUTCOME_POINTS
+from gammon.engine.kernels.memory import OUTCOME_COUNT
 from gammon.engine.network import VALUE_LAYERS, Layers, load_layers, save_layers
 from gammon.engine.training.model import (
     IMPOSSIBLE_LOGIT,
@@ -71,7 +72,7 @@ def validate_finite(rounded_arrays: Layers, path: Path) -> None:
 
 
 def compute_equities(layers: Layers, rule_set: RuleSet, boards: BoardArray) -> FloatArray:
-    logits = compute_activations(layers[VALUE_LAYERS], boards)[-1]
+    logits = compute_activations(layers[VALUE_LAYERS], boards)[-1][:, :OUTCOME_COUNT]
     logits[find_impossible_outcomes(rule_set, boards)] = IMPOSSIBLE_LOGIT
     return compute_softmax(logits) @ OUTCOME_POINTS
 

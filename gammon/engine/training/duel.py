@@ -28,8 +28,8 @@ def create_network_player(evaluator: NetworkEvaluator) -> Player:
     """Return a player that maximizes cubeless equity at depth 0."""
 
     def choose_play(board: Board, dice: Dice) -> Board:
-        boards, probabilities = evaluator.evaluate_legal_plays(np.frombuffer(board, np.int8), dice)
-        return bytes(boards[(probabilities @ OUTCOME_POINTS).argmax()])
+        plays = evaluator.evaluate_legal_plays(np.frombuffer(board, np.int8), dice)
+        return bytes(plays.boards[(plays.probabilities @ OUTCOME_POINTS).argmax()])
 
     return choose_play
 
@@ -94,5 +94,5 @@ def play_against_shipped(
 
 def _compute_cubeless_luck(evaluator: NetworkEvaluator, board: Board, dice: Dice) -> float:
     boards = np.frombuffer(board, np.int8).reshape(1, -1).copy()
-    equities = evaluator.find_best_plays(boards, OUTCOME_POINTS, PRUNING)[1] @ OUTCOME_POINTS
-    return compute_luck(equities.tolist(), dice)
+    plays = evaluator.find_best_plays(boards, OUTCOME_POINTS, PRUNING)
+    return compute_luck((plays.probabilities @ OUTCOME_POINTS).tolist(), dice)

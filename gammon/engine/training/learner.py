@@ -16,11 +16,12 @@ from gammon.engine.training.model import (
     find_penalized_units,
 )
 from gammon.engine.training.optimizer import SoapOptimizer, update_moving_average
-from gammon.engine.training.selfplay import Examples, concatenate_examples
+from gammon.engine.training.selfplay import Examples, concatenate_rows
 from gammon.rules.movement import SLOT_COUNT
 
 WEIGHT_DECAY = 0.01
 LOGIT_PENALTY = 1e-6
+CUBE_WEIGHT = 0.1  # small, so that the outcome probabilities decide the hidden layers
 MIN_L1_PENALTY, INITIAL_L1_PENALTY, MAX_L1_PENALTY = 1e-7, 1e-5, 2e-3
 L1_PENALTY_STEP = 0.005
 CHUNK_BOARD_COUNT = 512  # keeps the activations in the processor's cache
@@ -29,16 +30,27 @@ MIN_AVERAGING_RATE = 0.01
 _PAIR_SIGNS = np.array([1, -1], np.float32)
 
 
+def _compute_cube_loss(parameters: FloatArray, examples: Examples) -> tuple[float, FloatArray]:
+    """Return the weighted squared error of the cubeful equities, and its gradient."""
+    terms = examples.cube_terms.reshape(len(parameters), -1, parameters.shape[1])
+    errors = np.einsum("bep,bp->be", terms, parameters)
+    errors -= examples.cube_targets.reshape(errors.shape)
+    loss = CUBE_WEIGHT / 2 * np.square(errors).sum()
+    return loss, CUBE_WEIGHT * np.einsum("bep,be->bp", terms, errors)
+
+
 def compute_gradients(
     layers: Layers, examples: Examples, l1_penalties: Sequence[FloatArray]
 ) -> tuple[float, Layers, list[FloatArray]]:
     """Return the summed loss, its gradients, and the activation rate of each hidden unit.
 
     The loss is the cross-entropy, plus the weighted squared error in each pair's equity difference,
-    plus an L2 penalty on the logits, plus an L1 penalty on each hidden unit's activation.
+    and in the cubeful equities, plus an L2 penalty on the logits and an L1 penalty on activations.
     """
     *inputs, outputs = compute_activations(layers, examples.boards.reshape(-1, SLOT_COUNT))
-    logits, targets = outputs.reshape(examples.targets.shape), examples.targets
+    targets = examples.targets
+    logit_count = targets.size // len(outputs)
+    logits = outputs[:, :logit_count].reshape(targets.shape)
     probabilities = compute_softmax(np.where(examples.is_masked, IMPOSSIBLE_LOGIT, logits))
     probabilities += MIN_PROBABILITY
     loss = LOGIT_PENALTY / 2 * np.square(logits).sum() - (targets * np.log(probabilities)).sum()
@@ -51,7 +63,10 @@ def compute_gradients(
         loss += weighted_differences @ differences / 2
         equity_gradients = probabilities * (OUTCOME_POINTS - equities[..., None])
         errors += np.outer(weighted_differences, _PAIR_SIGNS)[..., None] * equity_gradients
-    errors = (errors + LOGIT_PENALTY * logits).reshape(outputs.shape)
+    errors = (errors + LOGIT_PENALTY * logits).reshape(len(outputs), logit_count)
+    if logit_count < outputs.shape[1]:
+        cube_loss, cube_errors = _compute_cube_loss(outputs[:, logit_count:], examples)
+        loss, errors = loss + cube_loss, np.hstack([errors, cube_errors])
     gradients, activation_rates = [], []
     for index in reversed(range(len(layers))):
         gradients.append(np.vstack([multiply_sparse(inputs[index].T, errors), errors.sum(axis=0)]))
@@ -97,7 +112,7 @@ class Learner:
         self._example_count += added_count
         # Targets become stale fastest early in training, so the window grows.
         window_size = min(max(2 * added_count, self._example_count // 20), 40 * added_count)
-        window = concatenate_examples([examples, self._window] if self._window else [examples])
+        window = concatenate_rows([examples, self._window] if self._window else [examples])
         self._window = window = window.select_rows(slice(window_size))
         for _ in range(max(1, round(added_count * self._sample_reuse / self._batch_size))):
             indices = generator.integers(len(window.boards), size=self._batch_size)

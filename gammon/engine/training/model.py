@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gammon.engine.arrays import BoardArray, FloatArray
-from gammon.engine.kernels.memory import DEFAULT_PRUNING_WIDTH
+from gammon.engine.kernels.memory import DEFAULT_PRUNING_WIDTH, OUTCOME_COUNT
 from gammon.engine.kernels.sparse import multiply_sparse
 from gammon.engine.network import Layers, encode_boards, get_layer_shapes
 from gammon.rules.movement import OFF, OPPONENT, RuleSet
@@ -48,7 +48,7 @@ def find_penalized_units(activation_rates: FloatArray, target_density: float) ->
 
 
 def compute_activations(layers: Layers, boards: BoardArray) -> list[FloatArray]:
-    """Return the encoded `boards`, each hidden layer's activations, and the logits."""
+    """Return the encoded `boards`, each hidden layer's activations, and the outputs."""
     activations = [encode_boards(boards)]
     for layer in layers:
         sums = multiply_sparse(activations[-1], layer[:-1])
@@ -81,4 +81,5 @@ def center_logits(output_layer: FloatArray) -> None:
     Softmax ignores that offset, so the loss does not bound it, and a large offset leaves
     insufficient float16 precision for the differences between logits.
     """
-    output_layer -= output_layer.mean(1)[:, None]
+    logit_weights = output_layer[:, :OUTCOME_COUNT]
+    logit_weights -= logit_weights.mean(1)[:, None]

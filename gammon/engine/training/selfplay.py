@@ -6,7 +6,7 @@ with almost no variance from the dice. A play's closest rival gets a target too,
 choice between them depends only on the difference of their values.
 """
 
-from typing import NamedTuple, Sequence, Union
+from typing import Callable, NamedTuple, Sequence, TypeVar, Union
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,13 @@ from gammon.engine.arrays import BoardArray, FloatArray, IntegerArray
 from gammon.engine.evaluator import (
     OUTCOME_POINTS,
     ROLL_PROBABILITIES,
+    Evaluations,
     NetworkEvaluator,
     Pruning,
     swap_array_sides,
 )
+from gammon.engine.expectimax import average_rows
+from gammon.engine.training.cube_labels import CubeLabeller, sample_scoring_context
 from gammon.engine.training.model import (
     PRUNER_TEMPERATURE,
     compute_softmax,
@@ -30,6 +33,7 @@ from gammon.rules.movement import SLOT_COUNT
 
 PRUNING = Pruning(3, 1.8)
 TRACE_DECAY = 0.8
+CUBE_TRACE_DECAY = 0.9
 EXPLORATION_RATE = 0.08  # the fraction of turns that evaluate every play, and choose with noise
 EXPLORATION_NOISE = 0.06
 RANKED_PLAY_COUNT = 16
@@ -43,6 +47,8 @@ class Examples(NamedTuple):
     targets: FloatArray
     is_masked: NDArray[np.bool_]
     difference_weights: FloatArray  # of the squared error in a pair's equity difference
+    cube_terms: FloatArray  # see `CubeLabeller.create_regression`; empty for the pruner
+    cube_targets: FloatArray
 
     def select_rows(self, indices: Union[IntegerArray, slice]) -> "Examples":
         return Examples(*(array[indices] for array in self))
@@ -54,26 +60,26 @@ class Experience(NamedTuple):
 
 
 class _Turn(NamedTuple):
-    """One turn of the parallel games. The last two fields cover only the continuing games."""
+    """One turn of the parallel games. The last field covers only the continuing games."""
 
     boards: BoardArray
     siblings: BoardArray  # the second-best play of the same roll, or a copy of the board
-    reply_probabilities: FloatArray
+    replies: Evaluations  # the best play of each roll
     continues: NDArray[np.bool_]
     is_on_policy: NDArray[np.bool_]
-    next_probabilities: FloatArray
 
 
+Table = TypeVar("Table", Examples, Evaluations)
 _NO_RANKING_EXAMPLES = Examples(
     np.empty((0, RANKED_PLAY_COUNT, SLOT_COUNT), np.int8),
     np.empty((0, RANKED_PLAY_COUNT), np.float32),
     np.empty((0, RANKED_PLAY_COUNT), bool),
-    np.empty(0, np.float32),
+    *np.empty((3, 0), np.float32),
 )
 
 
-def concatenate_examples(example_batches: Sequence[Examples]) -> Examples:
-    return Examples(*map(np.concatenate, zip(*example_batches)))
+def concatenate_rows(tables: Sequence[Table]) -> Table:
+    return type(tables[0])(*map(np.concatenate, zip(*tables)))
 
 
 def play_games(
@@ -85,75 +91,108 @@ def play_games(
     ranking_examples = [_NO_RANKING_EXAMPLES]
     while len(boards) and len(turns) < MAX_GAME_TURNS:
         parents = swap_array_sides(boards)
-        replies, probabilities = evaluator.find_best_plays(parents, OUTCOME_POINTS, PRUNING, 2)
-        replies, second_replies, probabilities = replies[::2], replies[1::2], probabilities[::2]
+        replies = evaluator.find_best_plays(parents, OUTCOME_POINTS, PRUNING, 2)
         rolls = generator.choice(len(ROLLS), len(boards), p=ROLL_PROBABILITIES)
-        rows = np.arange(len(boards)) * len(ROLLS) + rolls
-        next_boards = replies[rows]
+        rows = 2 * (np.arange(len(boards)) * len(ROLLS) + rolls)
+        next_boards = replies.boards[rows]
         for game in np.flatnonzero(generator.random(len(boards)) < EXPLORATION_RATE):
-            plays, play_probabilities = evaluator.evaluate_legal_plays(
-                parents[game], ROLLS[int(rolls[game])]
-            )
-            if len(plays) > 1:
-                equities = play_probabilities @ OUTCOME_POINTS
-                ranking_examples.append(_create_ranking_example(plays, equities, generator))
-                noise = generator.normal(0, EXPLORATION_NOISE, len(plays))
-                next_boards[game] = plays[np.argmax(equities + noise)]
+            plays = evaluator.evaluate_legal_plays(parents[game], ROLLS[int(rolls[game])])
+            if len(plays.boards) > 1:
+                equities = plays.probabilities @ OUTCOME_POINTS
+                ranking_examples.append(_create_ranking_example(plays.boards, equities, generator))
+                noise = generator.normal(0, EXPLORATION_NOISE, len(equities))
+                next_boards[game] = plays.boards[np.argmax(equities + noise)]
         continues = ~has_exact_value(next_boards)
-        is_on_policy = (next_boards == replies[rows]).all(axis=1)[continues]
-        mean_probabilities = _average_over_rolls(probabilities)
-        next_probabilities = probabilities[rows][continues]
-        turns.append(
-            _Turn(boards, siblings, mean_probabilities, continues, is_on_policy, next_probabilities)
-        )
-        boards, siblings = next_boards[continues], second_replies[rows][continues]
+        is_on_policy = (next_boards == replies.boards[rows]).all(axis=1)[continues]
+        best_replies = replies.select_rows(slice(None, None, 2))
+        turns.append(_Turn(boards, siblings, best_replies, continues, is_on_policy))
+        boards, siblings = next_boards[continues], replies.boards[rows + 1][continues]
     return Experience(
-        _create_value_examples(evaluator, turns, generator), concatenate_examples(ranking_examples)
+        _create_value_examples(evaluator, turns, generator), concatenate_rows(ranking_examples)
     )
 
 
-def _average_over_rolls(probabilities: FloatArray) -> FloatArray:
-    return ROLL_PROBABILITIES @ probabilities.reshape(-1, len(ROLLS), len(OUTCOME_POINTS))
+def _compute_corrections(
+    turns: list[_Turn],
+    values: FloatArray,
+    targets: FloatArray,
+    trace_decay: float,
+    back_up: Callable[[FloatArray, int], FloatArray],
+) -> FloatArray:
+    """Return the decayed sum of the later temporal differences, for each board of `turns`.
 
-
-def _compute_corrections(turns: list[_Turn]) -> FloatArray:
-    """Return the decayed sum of the later temporal differences, for each board of `turns`."""
-    corrections = [np.zeros_like(turn.reply_probabilities) for turn in turns]
-    for index in reversed(range(len(turns) - 1)):
-        turn = turns[index]
-        next_targets = turns[index + 1].reply_probabilities + corrections[index + 1]
-        differences = swap_array_sides(next_targets) - turn.next_probabilities
-        corrections[index][turn.continues] = TRACE_DECAY * differences * turn.is_on_policy[:, None]
-    return np.concatenate(corrections)
+    `values` are the boards' at depth 0, and `targets` at depth 1. `back_up` converts those of a
+    side (0 or 1) to values of the previous turn.
+    """
+    offsets = np.cumsum([0, *(len(turn.boards) for turn in turns)])
+    corrections = np.zeros_like(targets[: offsets[-1]])
+    for index in reversed(range(1, len(turns))):
+        rows, previous_turn = slice(offsets[index], offsets[index + 1]), turns[index - 1]
+        differences = back_up(targets[rows] + corrections[rows], index % 2)
+        differences -= back_up(values[rows], index % 2)
+        differences[~previous_turn.is_on_policy] = 0
+        previous_rows = offsets[index - 1] + np.flatnonzero(previous_turn.continues)
+        corrections[previous_rows] = trace_decay * differences
+    return corrections
 
 
 def _create_value_examples(
     evaluator: NetworkEvaluator, turns: list[_Turn], generator: np.random.Generator
 ) -> Examples:
     """Pair each board with its sibling. Those without one are paired at random, with no weight."""
-    boards, siblings, probabilities = map(np.concatenate, list(zip(*turns))[:3])
+    boards, siblings = map(np.concatenate, list(zip(*turns))[:2])
     has_sibling = (boards != siblings).any(axis=1) & ~has_exact_value(siblings)
     paired_rows, single_rows = np.flatnonzero(has_sibling), np.flatnonzero(~has_sibling)
-    siblings = siblings[paired_rows]
-    _, sibling_replies = evaluator.find_best_plays(
-        swap_array_sides(siblings), OUTCOME_POINTS, PRUNING
-    )
-    # Siblings share a correction, so that it cancels in their difference.
-    corrections = _compute_corrections(turns)
-    sibling_targets = _average_over_rolls(sibling_replies) + corrections[paired_rows]
-    targets = swap_array_sides(np.concatenate([probabilities + corrections, sibling_targets]))
     pairs = np.concatenate(
         [
-            np.stack([paired_rows, len(boards) + np.arange(len(siblings))], axis=1),
+            np.stack([paired_rows, len(boards) + np.arange(len(paired_rows))], axis=1),
             np.resize(generator.permutation(single_rows), ((len(single_rows) + 1) // 2, 2)),
         ]
     )
-    boards = np.concatenate([boards, siblings])
-    is_impossible = find_impossible_outcomes(evaluator.variant.rule_set, boards)
+    # Siblings share a correction, so that it cancels in their difference.
+    source_rows = np.concatenate([np.arange(len(boards)), paired_rows])
+    sibling_replies = evaluator.find_best_plays(
+        swap_array_sides(siblings[paired_rows]), OUTCOME_POINTS, PRUNING
+    )
+    replies = concatenate_rows([*(turn.replies for turn in turns), sibling_replies])
+    evaluations = evaluator.evaluate_boards(np.concatenate([boards, siblings[paired_rows]]))
+
+    mean_probabilities = swap_array_sides(average_rows(replies.probabilities))
+    corrections = _compute_corrections(
+        turns,
+        evaluations.probabilities,
+        mean_probabilities,
+        TRACE_DECAY,
+        lambda probabilities, _: swap_array_sides(probabilities),
+    )
+    targets = mean_probabilities + corrections[source_rows]
+    is_impossible = find_impossible_outcomes(evaluator.variant.rule_set, evaluations.boards)
     targets[is_impossible] = 0
     targets /= targets.sum(axis=1, keepdims=True)
-    weights = np.float32(SIBLING_WEIGHT) * (np.arange(len(pairs)) < len(siblings))
-    return Examples(boards[pairs], targets[pairs], is_impossible[pairs], weights)
+
+    # With the depth-1 probabilities, the remaining error is that of the cube parameters alone.
+    evaluations = evaluations._replace(probabilities=mean_probabilities)
+    labeller = CubeLabeller(evaluator.variant, sample_scoring_context(generator))
+    sides = np.repeat(np.arange(len(turns)) % 2, [len(turn.boards) for turn in turns])[source_rows]
+    equities = labeller.average_replies(replies, sides)
+    corrections = _compute_corrections(
+        turns,
+        labeller.compute_equities(evaluations, sides),
+        equities,
+        CUBE_TRACE_DECAY,
+        labeller.apply_cube_action,
+    )
+    cube_terms, cube_targets = labeller.create_regression(
+        evaluations, sides, equities + corrections[source_rows]
+    )
+    return Examples(
+        evaluations.boards[pairs],
+        targets[pairs],
+        is_impossible[pairs],
+        np.float32(SIBLING_WEIGHT) * (np.arange(len(pairs)) < len(paired_rows)),
+        cube_terms[pairs],
+        cube_targets[pairs],
+    )
 
 
 def _create_ranking_example(
@@ -167,4 +206,4 @@ def _create_ranking_example(
     targets = compute_softmax(
         np.where(is_padding, -np.inf, equities[play_indices] / PRUNER_TEMPERATURE)
     )
-    return Examples(plays[play_indices], targets, is_padding, np.zeros(1, np.float32))
+    return Examples(plays[play_indices], targets, is_padding, *np.zeros((3, 1), np.float32))

@@ -32,12 +32,12 @@ from gammon.engine.training.model import (
     create_random_layers,
     get_hidden_sizes,
 )
-from gammon.engine.training.selfplay import Experience, concatenate_examples, play_games
+from gammon.engine.training.selfplay import Experience, concatenate_rows, play_games
 from gammon.engine.training.starts import repeat_start_board, sample_starts
 from gammon.engine.training.widening import widen_layers
 from gammon.errors import GammonError
 from gammon.i18n import gettext
-from gammon.rules.variants import Variant
+from gammon.rules.variants import VARIANTS, Variant
 
 MAX_GAMES_PER_TASK = 60
 TASKS_PER_ROUND = 4
@@ -58,6 +58,7 @@ class Trainer:
         self, variant: Variant, output_directory: Path, seed: int, hidden_sizes: Sequence[int] = ()
     ) -> None:
         output_directory.mkdir(parents=True, exist_ok=True)
+        variant = VARIANTS[variant.weights_name]
         self.weights_path = output_directory / f"{variant.name}.npz"
         self.curve_path = output_directory / f"{variant.name}.csv"
         self._variant, self._seed = variant, seed
@@ -130,9 +131,9 @@ class Trainer:
             game_futures.append(executor.submit(play_games, evaluator, starts, generator))
         learning_future.result()
         self._experiences = [future.result() for future in game_futures]
-        examples = concatenate_examples([examples for examples, _ in self._experiences])
+        examples = concatenate_rows([examples for examples, _ in self._experiences])
         self._recent_boards = examples.boards[:, 0]
-        probabilities = evaluator.evaluate_boards(self._recent_boards)
+        probabilities = evaluator.evaluate_boards(self._recent_boards).probabilities
         self._recent_errors = (examples.targets[:, 0] - probabilities) @ OUTCOME_POINTS
         self.progress = self.progress._replace(
             game_count=game_count + games_per_task * TASKS_PER_ROUND,
@@ -142,7 +143,8 @@ class Trainer:
     def _fit_experiences(self, learning_rate: float) -> None:
         if self._experiences:
             generator = np.random.default_rng([self._seed, self.progress.game_count])
-            value_examples, ranking_examples = map(concatenate_examples, zip(*self._experiences))
+            value_examples = concatenate_rows([examples for examples, _ in self._experiences])
+            ranking_examples = concatenate_rows([examples for _, examples in self._experiences])
             self._value_learner.fit_examples(value_examples, learning_rate, generator)
             self._pruner_learner.fit_examples(ranking_examples, 2 * learning_rate, generator)
 
