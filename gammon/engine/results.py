@@ -107,7 +107,7 @@ class CubeDecision(NamedTuple):
 
     @property
     def should_beaver(self) -> bool:
-        return self.allows_beaver and self.double_beaver < self.double_take
+        return self.allows_beaver and -2 - TIE_TOLERANCE < self.double_take < 0
 
     @property
     def should_take_beaver(self) -> bool:
