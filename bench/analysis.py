@@ -25,9 +25,9 @@ from gammon.analysis import statistics as ratings
 from gammon.analysis.batch import list_pending_games
 from gammon.analysis.mistakes import MistakeFilter, count_mistakes, search_mistakes
 from gammon.analysis.report import build_match_report
+from gammon.application.exporter import save_match
 from gammon.engine.warmup import compile_in_subprocess
 from gammon.events.log import EventLog
-from gammon.application.exporter import save_match
 from gammon.importing.importer import import_paths
 from gammon.lessons.progress import LearningProgress
 from gammon.lessons.puzzles import count_own_puzzles

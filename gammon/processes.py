@@ -42,7 +42,8 @@ class ProcessPool(ThreadPoolExecutor):
     """An executor whose workers are killed by `shutdown`, and exit when their parent does.
 
     Each thread drives one process through a private pipe. ProcessPoolExecutor's workers share
-    queues and locks, so one that is killed can block the others, or the parent, for ever.
+    queues and locks, so one that is killed can block the others, or the parent, for ever. It also
+    sends empty messages, which Wine's pipes lose; no message here may be empty.
     `is_background` lowers the workers' priority.
     """
 

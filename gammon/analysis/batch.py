@@ -50,7 +50,7 @@ def analyse_match(
     log: EventLog,
     timeline: Timeline,
     depth: int = MASTER_DEPTH,
-    progress: Optional[ProgressCallback] = None,
+    report_progress: Optional[ProgressCallback] = None,
 ) -> None:
     """Analyse and store each game on the active branch of `timeline` with no current analysis."""
     analyses = load_match_analyses(log, timeline)
@@ -63,8 +63,8 @@ def analyse_match(
 
     engine = Engine()
     for index, tip in enumerate(tips):
-        if progress:
-            progress(index, len(tips))
+        if report_progress:
+            report_progress(index, len(tips))
         store_game_analysis(log, analyse_game(engine, create_game_snapshot(timeline, tip), depth))
 
 
@@ -85,7 +85,7 @@ def list_pending_games(
 def analyse_archive(
     log: EventLog,
     options: BatchOptions,
-    progress: ProgressCallback,
+    report_progress: ProgressCallback,
     cancel_event: Optional[threading.Event] = None,
     new_games_event: Optional[threading.Event] = None,
 ) -> BatchResult:
@@ -109,7 +109,7 @@ def analyse_archive(
     compile_in_subprocess()
     running_games: dict[Future[Optional[str]], PendingGame] = {}
     with ProcessPool(options.worker_count, options.is_background) as pool:
-        progress(0, len(queued_games))
+        report_progress(0, len(queued_games))
         while (queued_games or running_games) and not (cancel_event and cancel_event.is_set()):
             while queued_games and len(running_games) < options.worker_count:
                 game = queued_games.popleft()
@@ -125,7 +125,9 @@ def analyse_archive(
                 if error := future.result():
                     errors[game] = error
                 submitted_count = len(submitted_games)
-                progress(submitted_count - len(running_games), submitted_count + len(queued_games))
+                report_progress(
+                    submitted_count - len(running_games), submitted_count + len(queued_games)
+                )
     return BatchResult(submitted_games - {*running_games.values(), *errors}, errors)
 
 

@@ -1,51 +1,49 @@
-"""Loads and stores analyses. They are derived data, and can all be recomputed."""
+"""Loads and stores analyses, with the deeper searches and the rollouts that refine them."""
 
-from typing import Optional
+from typing import Iterator, Optional, Sequence
 
 from gammon.analysis.choices import rate_decision
-from gammon.analysis.codec import (
-    DECODING_ERRORS,
-    decode_game_analysis,
-    decode_position_analysis,
-    encode_game_analysis,
-    encode_position_analysis,
-    encode_position_key,
-)
 from gammon.analysis.models import (
     DecisionAnalysis,
     GameAnalysis,
     PlayAnalysis,
     PositionAnalysis,
+    is_rolled_out,
     merge_analyses,
 )
-from gammon.analysis.projection import replace_game_rows, update_ratings
+from gammon.analysis.projection import prepare_cache, replace_game_rows, update_ratings
+from gammon.analysis.refinement import Refinements
+from gammon.analysis.rollouts import Rollout, list_rollouts, record_discard, record_trials
+from gammon.analysis.rows import decode_figures, encode_figures
 from gammon.analysis.storage import (
     ANALYSES,
-    REFINEMENTS,
+    LAYOUT_ID,
     AnalysisRow,
-    RefinementRow,
-    has_table,
+    decode_findings,
+    encode_findings,
+    read_deep_search,
     read_game_analyses,
-    write_rows,
+    write_deep_search,
+    write_row,
 )
+from gammon.analysis.stored_positions import normalise_position
 from gammon.analysis.version import get_analysis_version
 from gammon.engine.results import MASTER_DEPTH
 from gammon.events.log import EventLog
-from gammon.projections.tables import create_table
 from gammon.projections.timeline import Timeline
 from gammon.rules.position import Position
 
 
 def load_game_analysis(log: EventLog, timeline: Timeline, tip: int) -> Optional[GameAnalysis]:
     """Return the analysis of the line that ends at `tip`, by any engine. See `is_current`."""
-    return next(read_game_analyses(log, timeline.id, tip, timeline, with_details=True), None)
+    return next(_load_analyses(log, timeline.id, tip, with_details=True), None)
 
 
 def load_match_analyses(
     log: EventLog, timeline: Timeline, with_details: bool = False
 ) -> list[GameAnalysis]:
     """Return the game analyses of the current line of `timeline`, in game order."""
-    analyses = read_game_analyses(log, timeline.id, None, timeline, with_details)
+    analyses = _load_analyses(log, timeline.id, None, with_details)
     analyses_by_tip = {analysis.tip: analysis for analysis in analyses}
     tips = timeline.get_game_tips().values()
     return [analyses_by_tip[tip] for tip in tips if tip in analyses_by_tip]
@@ -67,68 +65,97 @@ def is_current(analysis: GameAnalysis, timeline: Timeline, min_depth: int = MAST
 def store_game_analysis(log: EventLog, analysis: GameAnalysis) -> GameAnalysis:
     """Apply the stored refinements, and return `analysis` as `load_game_analysis` would."""
     update_ratings(log)
-    return decode_game_analysis(_write_game_analysis(log, analysis), with_details=True)
+    return _write_game_analysis(log, analysis)
+
+
+def load_refinements(log: EventLog, position: Position) -> Refinements:
+    prepare_cache(log)
+    return Refinements(read_deep_search(log, position), tuple(list_rollouts(log, position)))
 
 
 def load_refinement(log: EventLog, position: Position) -> Optional[PositionAnalysis]:
-    """Return the deeper search or rollout that was stored for `position`."""
-    return _read_refinement(log, position) if has_table(log, REFINEMENTS) else None
+    return load_refinements(log, position).deep_search
 
 
-def store_refinement(
+def store_deep_search(
     log: EventLog, analysis: PositionAnalysis, match_id: Optional[str] = None
 ) -> None:
-    """Store `analysis` by position, and re-rate that position in `match_id`."""
-    if isinstance(analysis, PlayAnalysis) and analysis.is_partial:
+    """Store `analysis` by position, and rate that position again in `match_id`."""
+    if isinstance(analysis, PlayAnalysis) and analysis.is_partial or is_rolled_out(analysis):
         return
     update_ratings(log)
-    position_key = encode_position_key(analysis.position)
     with log.begin_transaction():
-        create_table(log, REFINEMENTS, RefinementRow, pk="position")
-        merged_analysis = merge_analyses(analysis, _read_refinement(log, analysis.position))
-        row = RefinementRow(
-            position=position_key, analysis=encode_position_analysis(merged_analysis)
-        )
-        write_rows(log, REFINEMENTS, [row])
-        for summary in list(read_game_analyses(log, match_id)) if match_id else ():
-            boards = {decision.record.position.board for decision in summary.decisions}
-            if analysis.position.board in boards:
-                [game] = read_game_analyses(log, summary.match_id, summary.tip, with_details=True)
-                _write_game_analysis(log, game)
+        write_deep_search(log, merge_analyses(analysis, read_deep_search(log, analysis.position)))
+        rate_position(log, analysis.position, [match_id] if match_id else [])
 
 
-def _write_game_analysis(log: EventLog, analysis: GameAnalysis) -> bytes:
-    encoded_analysis = encode_game_analysis(_apply_refinements(log, analysis))
-    row = AnalysisRow(
-        match=analysis.match_id,
-        tip=analysis.tip,
-        engine=analysis.engine_version,
-        findings=encoded_analysis,
-    )
-    # Decoded again, so that the rows get the same rounded values as in a rebuild.
-    stored_analysis = decode_game_analysis(encoded_analysis, with_details=False)
+def store_rollout(log: EventLog, rollout: Rollout) -> None:
+    """Record the progress of `rollout`, and rate its position again in its matches."""
+    update_ratings(log)
     with log.begin_transaction():
-        write_rows(log, ANALYSES, [row])
-        replace_game_rows(log, stored_analysis)
-    return encoded_analysis
+        record_trials(log, rollout)
+        rate_position(log, rollout.position, rollout.match_ids)
 
 
-def _read_refinement(log: EventLog, position: Position) -> Optional[PositionAnalysis]:
-    sql = "SELECT analysis FROM refinements WHERE position = ?"
-    try:
-        [(analysis_json,)] = log.query_rows(sql, [encode_position_key(position)])
-        return decode_position_analysis(position, analysis_json)
-    except DECODING_ERRORS:  # no row, or a corrupt one
-        return None
+def discard_rollout(log: EventLog, rollout: Rollout) -> None:
+    update_ratings(log)
+    with log.begin_transaction():
+        record_discard(log, rollout)
+        rate_position(log, rollout.position, rollout.match_ids)
 
 
-def _apply_refinements(log: EventLog, analysis: GameAnalysis) -> GameAnalysis:
-    def refine_decision(decision: DecisionAnalysis) -> DecisionAnalysis:
-        refinement = _read_refinement(log, decision.record.position)
-        if not refinement or not decision.analysis:
+def rate_position(log: EventLog, position: Position, match_ids: Sequence[str]) -> None:
+    """Apply the current refinements of `position` to the analysed games of `match_ids`."""
+    for match_id in match_ids:
+        for summary in list(read_game_analyses(log, match_id)):
+            if position.board in (decision.record.position.board for decision in summary.decisions):
+                [analysis] = read_game_analyses(log, match_id, summary.tip, with_details=True)
+                _write_game_analysis(log, analysis)
+
+
+def _load_analyses(
+    log: EventLog, match_id: str, tip: Optional[int], with_details: bool
+) -> Iterator[GameAnalysis]:
+    rollouts = _list_match_rollouts(log, match_id)
+    for analysis in read_game_analyses(log, match_id, tip, with_details or bool(rollouts)):
+        yield _apply_rollouts(analysis, rollouts)
+
+
+def _write_game_analysis(log: EventLog, analysis: GameAnalysis) -> GameAnalysis:
+    def apply_deep_search(decision: DecisionAnalysis) -> DecisionAnalysis:
+        deep_search = read_deep_search(log, decision.record.position)
+        if not deep_search or not decision.analysis:
             return decision
-        return rate_decision(decision, merge_analyses(decision.analysis, refinement))
+        return rate_decision(decision, merge_analyses(decision.analysis, deep_search))
 
-    if not has_table(log, REFINEMENTS):
+    match_id, tip = analysis.match_id, analysis.tip
+    decisions = tuple(map(apply_deep_search, analysis.decisions))
+    findings = encode_findings(analysis._replace(decisions=decisions))
+    # Decoded again, so that the figures get the same rounded values as a later read.
+    analysis = decode_findings(findings, with_details=True)
+    with log.begin_transaction():
+        analysis = _apply_rollouts(analysis, _list_match_rollouts(log, match_id))
+        figures = encode_figures(analysis)
+        write_row(log, ANALYSES, AnalysisRow(match_id, tip, LAYOUT_ID, figures, findings))
+        replace_game_rows(log, match_id, tip, decode_figures(figures))
+    return analysis
+
+
+def _list_match_rollouts(log: EventLog, match_id: str) -> list[Rollout]:
+    return [rollout for rollout in list_rollouts(log) if match_id in rollout.match_ids]
+
+
+def _apply_rollouts(analysis: GameAnalysis, rollouts: Sequence[Rollout]) -> GameAnalysis:
+    def refine_decision(decision: DecisionAnalysis) -> DecisionAnalysis:
+        position = normalise_position(decision.record.position)
+        own_rollouts = tuple(rollout for rollout in rollouts if rollout.position == position)
+        if not own_rollouts or not decision.analysis:
+            return decision
+        refinements = Refinements(rollouts=own_rollouts)
+        return rate_decision(
+            decision, refinements.refine_analysis(decision.analysis, decision.choice)
+        )
+
+    if not rollouts:
         return analysis
     return analysis._replace(decisions=tuple(map(refine_decision, analysis.decisions)))

@@ -21,14 +21,17 @@ _OPPOSITE_ACTIONS: dict[Action, Action] = {
     "no_double": "double",
     "double": "no_double",
     "take": "pass",
+    "beaver": "pass",
     "pass": "take",
 }
 
 
 def get_best_choice(analysis: PositionAnalysis, doubled: bool = False) -> Choice:
-    """Return the best play or cube action; with `doubled`, the best answer to the double."""
+    """Return the best play or cube action; if `doubled`, the best answer to the double."""
     if isinstance(analysis, PlayAnalysis):
         return Choice("play", analysis.best.steps)
+    if doubled and analysis.cube.should_beaver:
+        return Choice("beaver")
     if doubled:
         return Choice("take" if analysis.cube.should_take else "pass")
     return Choice("double" if analysis.cube.should_double else "no_double")
@@ -55,6 +58,7 @@ def compute_equity(analysis: PositionAnalysis, choice: Choice) -> float:
         "no_double": cube_decision.no_double,
         "double": cube_decision.double_equity,
         "take": -cube_decision.double_take,
+        "beaver": -cube_decision.double_beaver,
         "pass": -cube_decision.double_pass,
     }[choice.action]
 

@@ -1,226 +1,101 @@
-"""Serialises analyses as compressed JSON lists, without display text.
+"""Serialises records as JSON arrays, and reads them back by their type annotations."""
 
-Lists are positional, so a change to a record's fields needs a new `CODEC_VERSION`, and an upcast
-that keeps the old ratings until the game is analysed again.
-"""
-
-import functools
+import enum
 import json
 import zlib
-from typing import Any, Iterable, Optional
+from functools import partial
+from types import NoneType
+from typing import Any, Callable, Generic, Optional, TypeVar, Union, get_args, get_origin
 
-from gammon.analysis.models import (
-    Choice,
-    CubeAction,
-    CubeAnalysis,
-    DecisionAnalysis,
-    GameAnalysis,
-    MatchEquityScale,
-    PlayAnalysis,
-    PositionAnalysis,
-    RankedPlay,
-)
-from gammon.analysis.reasons import Reason, ReasonKind
-from gammon.engine.results import CubeDecision, Probabilities, TakePoint
-from gammon.rules.position import Position, ScoringContext
-from gammon.rules.position_record import PositionRecord
-from gammon.rules.turn import Step, Steps
-from gammon.rules.variants import VARIANTS
+from gammon.rules.variants import VARIANTS, Variant
 
-CODEC_VERSION = 2  # version 1 is decoded by `legacy.py`
+Value = TypeVar("Value")
+_Converter = Callable[[Any], Any]
+
 DECIMAL_PLACES = 5
 DECODING_ERRORS = (ValueError, TypeError, LookupError, zlib.error)
 
-_dump_json = json.JSONEncoder(separators=(",", ":")).encode
+
+class Codec(Generic[Value]):
+    """`annotation` may nest NamedTuples, tuples, unions, enums, bytes, variants and scalars."""
+
+    def __init__(self, annotation: Any) -> None:
+        self.layout = _describe_layout(annotation)  # text is readable only with an equal layout
+        self._convert = _create_converter(annotation) or _keep_value
+
+    def encode(self, value: Value) -> str:
+        return _dump_json(json.loads(_dump_json(value), parse_float=_parse_rounded_float))
+
+    def decode(self, text: Union[str, bytes]) -> Value:
+        """Raises one of `DECODING_ERRORS` if `text` is corrupt."""
+        return self._convert(json.loads(text))  # type: ignore[no-any-return]
 
 
-def encode_game_analysis(analysis: GameAnalysis) -> bytes:
-    """Encode `analysis` as two JSON lines: the summary, then the candidate details."""
-    header = [CODEC_VERSION, *analysis[:-1]]
-    decisions = [_encode_decision(decision) for decision in analysis.decisions]
-    details = [
-        decision.analysis and _encode_details(decision.analysis) for decision in analysis.decisions
-    ]
-    return zlib.compress(f"{_dump_json([header, decisions])}\n{_dump_json(details)}".encode(), 3)
+def _encode_leaf(value: Union[bytes, Variant, enum.Enum]) -> Any:
+    if isinstance(value, bytes):
+        return value.hex()
+    return value.name if isinstance(value, Variant) else value.value
 
 
-def decode_game_analysis(data: bytes, with_details: bool) -> GameAnalysis:
-    """Raises one of `DECODING_ERRORS` for corrupt `data` or an unknown codec version."""
-    summary_line, details_line = zlib.decompress(data).split(b"\n")
-    (codec_version, *header), encoded_decisions = json.loads(summary_line)
-    if codec_version != CODEC_VERSION:
-        raise ValueError(f"codec version {codec_version} is unknown")
-    decisions = map(_decode_decision, encoded_decisions)
-    if with_details:
-        decisions = map(_attach_details, decisions, json.loads(details_line))
-    return GameAnalysis._make([*header, tuple(decisions)])
+_dump_json = json.JSONEncoder(separators=(",", ":"), default=_encode_leaf).encode
 
 
-def encode_position_analysis(analysis: PositionAnalysis) -> str:
-    return _dump_json(_encode_details(analysis))
+def _parse_rounded_float(text: str) -> float:
+    return round(float(text), DECIMAL_PLACES)
 
 
-def decode_position_analysis(position: Position, text: str) -> PositionAnalysis:
-    return _decode_details(position, json.loads(text))
+def _keep_value(value: Any) -> Any:
+    return value
 
 
-def encode_position_key(position: Position) -> str:
-    """Return the cache key of `position`, independent of the dice order."""
-    dice = position.dice and (max(position.dice), min(position.dice))
-    return _dump_json(_encode_position(position._replace(dice=dice)))
+def _describe_layout(annotation: Any) -> str:
+    if hasattr(annotation, "_fields"):
+        fields = annotation.__annotations__.items()
+        return f"({','.join(name + _describe_layout(field_type) for name, field_type in fields)})"
+    return "".join(map(_describe_layout, get_args(annotation)))
 
 
-def encode_mistake_details(decision: DecisionAnalysis) -> str:
-    choices = map(_encode_choice, (decision.choice, decision.best))
-    return _dump_json([_encode_record(decision.record), *choices, decision.cube_action])
+def _create_converter(annotation: Any) -> Optional[_Converter]:
+    """Return the function from parsed JSON to `annotation`, or None if no conversion is needed."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Union:
+        return _create_union_converter([option for option in arguments if option is not NoneType])
+    if origin is tuple and arguments[-1] is Ellipsis:
+        convert_item = _create_converter(arguments[0])
+        return partial(_convert_items, convert_item) if convert_item else tuple
+    if origin is tuple:
+        return _create_record_converter(tuple, arguments)
+    if hasattr(annotation, "_fields"):
+        return _create_record_converter(annotation._make, annotation.__annotations__.values())
+    if isinstance(annotation, enum.EnumMeta):
+        return annotation
+    return {bytes: bytes.fromhex, Variant: VARIANTS.__getitem__}.get(annotation)
 
 
-def decode_mistake_details(
-    text: str,
-) -> tuple[PositionRecord, Choice, Choice, Optional[CubeAction]]:
-    """Decode `text` to (position, actual choice, best choice, correct cube action)."""
-    record, choice, best_choice, cube_action = json.loads(text)
-    return (
-        _decode_record(*record),
-        _decode_choice(*choice),
-        _decode_choice(*best_choice),
-        cube_action and CubeAction(cube_action),
-    )
+def _convert_items(convert_item: _Converter, items: list[Any]) -> tuple[Any, ...]:
+    return tuple([item if item is None else convert_item(item) for item in items])
 
 
-def _round_floats(values: Iterable[Any]) -> list[Any]:
-    return [round(value, DECIMAL_PLACES) if isinstance(value, float) else value for value in values]
-
-
-def _encode_position(position: Position) -> list[Any]:
-    return [position.variant.name, position.board.hex(), position.dice, position.scoring_context]
-
-
-def _encode_record(record: PositionRecord) -> list[Any]:
-    return [*_encode_position(record.position), record.side, record.doubled]
-
-
-def _decode_record(
-    variant: str, board: str, dice: Any, scoring_context: list[Any], side: int, is_doubled: bool
-) -> PositionRecord:
-    cube_value, cube_owner, match_length, score, is_crawford, is_jacoby = scoring_context
-    decoded_context = ScoringContext(
-        cube_value, cube_owner, match_length, (score[0], score[1]), is_crawford, is_jacoby
-    )
-    position = Position(
-        VARIANTS[variant], bytes.fromhex(board), dice and (dice[0], dice[1]), decoded_context
-    )
-    return PositionRecord(position, side, is_doubled)
-
-
-@functools.lru_cache(maxsize=16384)
-def _encode_steps(steps: Steps) -> str:
-    return " ".join(f"{source},{die},{is_hit:d}" for source, die, is_hit in steps)
-
-
-@functools.lru_cache(maxsize=16384)
-def _decode_steps(text: str) -> Steps:
-    fields = (step.split(",") for step in text.split())
-    return tuple(Step(int(source), int(die), is_hit == "1") for source, die, is_hit in fields)
-
-
-def _encode_choice(choice: Choice) -> list[Any]:
-    return [choice.action, _encode_steps(choice.steps), choice.size]
-
-
-@functools.lru_cache(maxsize=16384)
-def _decode_choice(action: Any, steps: str, resignation_size: int) -> Choice:
-    return Choice(action, _decode_steps(steps), resignation_size)
-
-
-def _encode_decision(decision: DecisionAnalysis) -> list[Any]:
-    fields = decision._asdict() | {
-        "record": _encode_record(decision.record),
-        "choice": _encode_choice(decision.choice),
-        "best": _encode_choice(decision.best),
-        "analysis": None,
-    }
-    return _round_floats(fields.values())
-
-
-_RECORD_INDEX, _CHOICE_INDEX, _BEST_INDEX, _SCALE_INDEX, _CUBE_ACTION_INDEX = map(
-    DecisionAnalysis._fields.index, ("record", "choice", "best", "scale", "cube_action")
-)
-
-
-def _decode_decision(fields: list[Any]) -> DecisionAnalysis:
-    fields[_RECORD_INDEX] = _decode_record(*fields[_RECORD_INDEX])
-    fields[_CHOICE_INDEX] = _decode_choice(*fields[_CHOICE_INDEX])
-    fields[_BEST_INDEX] = _decode_choice(*fields[_BEST_INDEX])
-    fields[_SCALE_INDEX] = _decode_scale(fields[_SCALE_INDEX])
-    if cube_action := fields[_CUBE_ACTION_INDEX]:
-        fields[_CUBE_ACTION_INDEX] = CubeAction(cube_action)
-    return DecisionAnalysis._make(fields)
-
-
-def _decode_scale(fields: Optional[list[float]]) -> Optional[MatchEquityScale]:
-    return MatchEquityScale._make(fields) if fields else None
-
-
-def _attach_details(decision: DecisionAnalysis, details: Optional[list[Any]]) -> DecisionAnalysis:
-    if not details:
-        return decision
-    return decision._replace(analysis=_decode_details(decision.record.position, details))
-
-
-def _encode_details(analysis: PositionAnalysis) -> list[Any]:
-    if isinstance(analysis, CubeAnalysis):
-        cube = analysis.cube._asdict() | {"probabilities": _round_floats(analysis.probabilities)}
-        take_points = analysis.take_points and list(map(_round_floats, analysis.take_points))
-        return [analysis.scale, _round_floats(cube.values()), take_points]
-    plays = [_encode_play(play) for play in analysis.plays]
-    return [
-        analysis.scale,
-        plays,
-        *_round_floats([analysis.legal_play_count, analysis.equity_range]),
+def _create_record_converter(create_record: _Converter, field_types: Any) -> _Converter:
+    converters = [
+        (index, converter)
+        for index, converter in enumerate(map(_create_converter, field_types))
+        if converter
     ]
 
+    def convert_record(fields: list[Any]) -> Any:
+        for index, converter in converters:
+            if fields[index] is not None:
+                fields[index] = converter(fields[index])
+        return create_record(fields)
 
-def _decode_details(position: Position, details: list[Any]) -> PositionAnalysis:
-    scale = _decode_scale(details[0])
-    if position.dice:
-        _, plays, legal_play_count, equity_range = details
-        decoded_plays = tuple(_decode_play(*play) for play in plays)
-        return PlayAnalysis(position, decoded_plays, scale, legal_play_count, equity_range)
-    _, cube_fields, take_points = details
-    cube = CubeDecision._make(cube_fields)
-    cube = cube._replace(probabilities=Probabilities._make(cube.probabilities))
-    if take_points:
-        take_points = tuple(map(TakePoint._make, take_points))
-    return CubeAnalysis(position, cube, take_points, scale)
+    return convert_record if converters else create_record
 
 
-def _encode_play(play: RankedPlay) -> list[Any]:
-    return [
-        _encode_steps(play.steps),
-        play.board.hex(),
-        _round_floats(play.probabilities),
-        [[reason.kind.value, *reason.values] for reason in play.reasons],
-        _round_floats([play.equity, play.loss, play.depth, play.trial_count, play.standard_error]),
-    ]
-
-
-def _decode_play(
-    steps: str,
-    board: str,
-    probabilities: list[float],
-    reasons: list[Any],
-    numeric_fields: list[Any],
-) -> RankedPlay:
-    equity, loss, depth, trial_count, standard_error = numeric_fields
-    return RankedPlay(
-        _decode_steps(steps),
-        bytes.fromhex(board),
-        equity,
-        loss,
-        Probabilities._make(probabilities),
-        depth,
-        trial_count,
-        standard_error,
-        tuple(Reason(ReasonKind(kind), tuple(values)) for kind, *values in reasons),
-    )
+def _create_union_converter(options: list[Any]) -> Optional[_Converter]:
+    """A null is never converted. Several `options` must be records of different lengths."""
+    if len(options) == 1:
+        return _create_converter(options[0])
+    converters: Any = {len(option._fields): _create_converter(option) for option in options}
+    assert len(converters) == len(options), f"{options} cannot be told apart"
+    return lambda fields: converters[len(fields)](fields)

@@ -18,6 +18,7 @@ _ACTIONS_BY_ATTEMPT: dict[str, Action] = {
     "roll": "no_double",
     "double": "double",
     "take": "take",
+    "beaver": "beaver",
     "refuse": "pass",
     "resign": "resign",
     "accept": "accept",
@@ -101,6 +102,10 @@ def generate_line_decisions(line: list[Node]) -> Iterator[DecisionAnalysis]:
 
 def _get_event_choice(previous_node: Node, node: Node) -> Optional[Choice]:
     """Return the cube action, resignation or answer that `node` records, if any."""
+    if previous_node.state.phase == "beavered":
+        return None  # the answer to a beaver is not rated
+    if previous_node.state.is_beaver(node.event):
+        return Choice("beaver")
     match node.event:
         case events.Doubled():
             return Choice("double")

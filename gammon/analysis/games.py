@@ -28,12 +28,12 @@ def analyse_game(
     engine: "Engine",
     snapshot: GameSnapshot,
     depth: int = MASTER_DEPTH,
-    progress: Optional[ProgressCallback] = None,
+    report_progress: Optional[ProgressCallback] = None,
 ) -> GameAnalysis:
     decisions = list_decisions(snapshot, functools.partial(_find_wrong_cube_choice, engine))
     for index, decision in enumerate(decisions):
-        if progress:
-            progress(index, len(decisions))
+        if report_progress:
+            report_progress(index, len(decisions))
         position = decision.record.position
         if decision.kind in ("resign", "accept"):
             decision = decision._replace(resignation_equity=_get_resignation_equity(decision))

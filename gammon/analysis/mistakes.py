@@ -2,11 +2,11 @@
 
 from typing import Any, Literal, NamedTuple, Optional, get_args
 
-from gammon.analysis.codec import decode_mistake_details
 from gammon.analysis.models import Category, Choice, CubeAction
 from gammon.analysis.position_types import PositionType
 from gammon.analysis.projection import update_ratings
 from gammon.analysis.ratings import DOUBTFUL_THRESHOLD
+from gammon.analysis.rows import MISTAKE_CODEC
 from gammon.events.log import EventLog
 from gammon.projections.profile import PlayerRegistry
 from gammon.projections.results import GameFilter
@@ -103,7 +103,7 @@ def search_mistakes(
         f"ORDER BY {_ORDER_COLUMNS[order]}, match, version",
         [*parameters, -1 if limit is None else limit],
     )
-    return [Mistake._make((*row[:-1], *decode_mistake_details(row[-1]))) for row in rows]
+    return [Mistake._make((*row[:-1], *MISTAKE_CODEC.decode(row[-1]))) for row in rows]
 
 
 def count_mistakes(

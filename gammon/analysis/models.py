@@ -4,11 +4,11 @@ This module imports neither numpy nor numba.
 """
 
 import enum
-from typing import Iterable, Literal, NamedTuple, Optional, Union
+from typing import Any, Iterable, Literal, NamedTuple, Optional, Union
 
 from gammon.analysis.position_types import PositionType
 from gammon.analysis.reasons import Reason
-from gammon.engine.results import CubeDecision, Probabilities, TakePoint
+from gammon.engine.results import CubeDecision, Probabilities
 from gammon.rules.board import Board, Dice
 from gammon.rules.position import Position
 from gammon.rules.position_record import PositionRecord
@@ -21,6 +21,7 @@ Action = Literal[
     "no_double",
     "double",
     "take",
+    "beaver",
     "pass",
     "resign",
     "play_on",
@@ -36,6 +37,7 @@ _DECISION_KINDS: dict[Action, DecisionKind] = {
     "no_double": "double",
     "double": "double",
     "take": "take",
+    "beaver": "take",
     "pass": "take",
     "resign": "resign",
     "play_on": "resign",
@@ -60,6 +62,10 @@ class MatchEquityScale(NamedTuple):
 
     def convert_equity(self, equity: float) -> float:
         return self.lose + self.convert_difference(equity + 1)
+
+    def convert_mwc(self, mwc: float) -> float:
+        """The inverse of `convert_equity`."""
+        return 2 * (mwc - self.lose) / (self.win - self.lose) - 1
 
     def convert_difference(self, equity_difference: float) -> float:
         return equity_difference * (self.win - self.lose) / 2
@@ -104,12 +110,18 @@ class PlayAnalysis(NamedTuple):
         return next((play for play in self.plays if play.board == board), None)
 
     def update_plays(self, new_plays: Iterable[RankedPlay]) -> "PlayAnalysis":
-        """Add `new_plays`, keep the more precise evaluation of each board, and rank again."""
+        """Like `replace_plays`, but keeps the more precise evaluation of each board."""
+        precisions = {play.board: get_precision(play) for play in self.plays}
+        return self.replace_plays(
+            play for play in new_plays if get_precision(play) > precisions.get(play.board, ())
+        )
+
+    def replace_plays(self, new_plays: Iterable[RankedPlay]) -> "PlayAnalysis":
+        """Add `new_plays` in place of any with the same boards, and rank again."""
         plays_by_board = {play.board: play for play in self.plays}
         for play in new_plays:
-            old_play = plays_by_board.setdefault(play.board, play)
-            if get_precision(play) > get_precision(old_play):
-                plays_by_board[play.board] = play._replace(reasons=old_play.reasons)
+            old_play = plays_by_board.get(play.board, play)
+            plays_by_board[play.board] = play._replace(reasons=old_play.reasons)
         # Equities of different precision are not comparable, so the precise ones rank first.
         best_play, *other_plays = sorted(
             plays_by_board.values(),
@@ -135,7 +147,6 @@ class CubeAnalysis(NamedTuple):
 
     position: Position
     cube: CubeDecision
-    take_points: Optional[tuple[TakePoint, TakePoint]]  # own and opponent's; None without a cube
     scale: Optional[MatchEquityScale]  # None for money
 
     @property
@@ -146,9 +157,13 @@ class CubeAnalysis(NamedTuple):
     def probabilities(self) -> Probabilities:
         return self.cube.probabilities
 
-    def get_decider_probabilities(self, doubled: bool) -> Probabilities:
-        """Return the taker's probabilities if `doubled`, and otherwise the doubler's."""
-        return self.probabilities.swap_sides() if doubled else self.probabilities
+    def get_decider_probabilities(self, is_doubled: bool) -> Probabilities:
+        """Return the taker's probabilities if `is_doubled`, and otherwise the doubler's."""
+        return self.probabilities.swap_sides() if is_doubled else self.probabilities
+
+    @property
+    def take_points(self) -> Any:
+        return None
 
     @property
     def action(self) -> CubeAction:
@@ -202,7 +217,7 @@ class DecisionAnalysis(NamedTuple):
     choice: Choice
     best: Choice
     loss: float = 0.0
-    equity: Optional[float] = None  # after `choice`; None in analyses from version 1.0.0
+    equity: float = 0.0  # after `choice`
     white_win_probability: float = 0.5
     luck: float = 0.0
     scale: Optional[MatchEquityScale] = None
@@ -249,6 +264,12 @@ class GameAnalysis(NamedTuple):
 def get_precision(evaluation: Union[RankedPlay, CubeDecision]) -> tuple[int, int]:
     """Return a sort key for `evaluation` that ranks any rollout above any search depth."""
     return evaluation.trial_count, evaluation.depth
+
+
+def is_rolled_out(analysis: PositionAnalysis) -> bool:
+    if isinstance(analysis, CubeAnalysis):
+        return analysis.cube.trial_count > 0
+    return analysis.best.trial_count > 0
 
 
 def merge_analyses(

@@ -58,7 +58,7 @@ def measure_longest_prime(variant: Variant, board: Board, before_point: int = BA
 
 
 def _get_predicates(variant: Variant) -> dict[PositionType, _Predicate]:
-    if variant.rule_set.allows_hits:
+    if variant.has_bar:
         return {
             "contact_bearoff": _is_bearing_off,
             "back_game": _is_back_game,
@@ -100,7 +100,7 @@ def _is_blitzed(variant: Variant, board: Board) -> bool:
 
 
 def _is_priming(variant: Variant, board: Board) -> bool:
-    min_length = _MIN_PRIME_LENGTH if variant.rule_set.allows_hits else _MIN_BLOCK_LENGTH
+    min_length = _MIN_PRIME_LENGTH if variant.has_bar else _MIN_BLOCK_LENGTH
     opponent_rearmost_point = _find_rearmost_point(swap_sides(board))
     return measure_longest_prime(variant, board, opponent_rearmost_point) >= min_length
 

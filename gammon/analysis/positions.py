@@ -1,7 +1,6 @@
 """Analyses single positions: hints, the cube action at every score, and the roll map."""
 
 import functools
-import itertools
 from typing import TYPE_CHECKING, Iterable, Literal, Optional, Sequence, Union
 
 from gammon.analysis.choices import PR_CUBE_MARGIN
@@ -16,14 +15,8 @@ from gammon.analysis.models import (
     RollOutcome,
 )
 from gammon.engine.luck import compute_luck
-from gammon.engine.match_equity import compute_payoff, compute_take_point
-from gammon.engine.results import (
-    GRANDMASTER_DEPTH,
-    MASTER_DEPTH,
-    Candidate,
-    CubeDecision,
-    TakePoint,
-)
+from gammon.engine.match_equity import compute_payoff
+from gammon.engine.results import GRANDMASTER_DEPTH, MASTER_DEPTH, Candidate, CubeDecision
 from gammon.rules.board import ROLLS, Board
 from gammon.rules.position import Position, ScoringContext
 from gammon.rules.turn import Turn, find_steps
@@ -94,26 +87,6 @@ def analyse_choice(
     return analysis
 
 
-def analyse_scores(
-    engine: "Engine", position: Position, max_length: int = 7
-) -> dict[tuple[int, int], CubeAnalysis]:
-    """Evaluate the cube at each (own away, opponent's away) score; 1-away is post-Crawford."""
-    cube_value, cube_owner = (
-        position.scoring_context.cube,
-        position.scoring_context.owner or "centre",
-    )
-    analyses = {}
-    for away_scores in itertools.product(range(1, max_length + 1), repeat=2):
-        score = max_length - away_scores[0], max_length - away_scores[1]
-        scored_position = position._replace(
-            dice=None, scoring_context=ScoringContext(cube_value, cube_owner, max_length, score)
-        )
-        analyses[away_scores[0], away_scores[1]] = create_cube_analysis(
-            scored_position, engine.evaluate_cube(scored_position, MASTER_DEPTH)
-        )
-    return analyses
-
-
 def compute_roll_map(engine: "Engine", position: Position) -> list[RollOutcome]:
     """Return the best play of each of `ROLLS` for the side on turn."""
     candidates = engine.evaluate_rolls(position._replace(dice=None), ROLL_MAP_DEPTH)
@@ -167,11 +140,8 @@ def create_plays(
 
 
 def create_cube_analysis(position: Position, cube_decision: CubeDecision) -> CubeAnalysis:
-    variant, scoring_context = position.variant, position.scoring_context
-    take_points = _get_take_points(variant, scoring_context) if cube_decision.can_double else None
-    return CubeAnalysis(
-        position, cube_decision, take_points, get_match_equity_scale(variant, scoring_context)
-    )
+    scale = get_match_equity_scale(position.variant, position.scoring_context)
+    return CubeAnalysis(position, cube_decision, scale)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -195,13 +165,3 @@ def _evaluate_cube_choice(
     if cube_decision.no_double - cube_decision.double_equity >= CLEAR_NO_DOUBLE_MARGIN:
         return cube_decision
     return engine.evaluate_cube(position, depth, is_selective=depth == GRANDMASTER_DEPTH)
-
-
-@functools.lru_cache(maxsize=1024)
-def _get_take_points(
-    variant: Variant, scoring_context: ScoringContext
-) -> tuple[TakePoint, TakePoint]:
-    return (
-        compute_take_point(variant, scoring_context),
-        compute_take_point(variant, scoring_context.swap_sides()),
-    )

@@ -94,15 +94,16 @@ def compute_error_statistics(decisions: Iterable[DecisionAnalysis]) -> ErrorStat
 
 
 def count_cube_errors(decisions: Iterable[DecisionAnalysis]) -> CubeErrorCounts:
-    action_counts = Counter(
-        decision.choice.action
+    errors = [
+        decision
         for decision in decisions
         if decision.is_rated and decision.loss >= DOUBTFUL_THRESHOLD
-    )
+    ]
+    action_counts = Counter(error.choice.action for error in errors)
     return CubeErrorCounts(
         missed_doubles=action_counts["no_double"],
         wrong_doubles=action_counts["double"],
-        wrong_takes=action_counts["take"],
+        wrong_takes=sum(error.best.action == "pass" for error in errors),
         wrong_passes=action_counts["pass"],
     )
 

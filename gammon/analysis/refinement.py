@@ -1,23 +1,43 @@
-"""Makes the analysis of a position more precise, by deeper search or by rollouts."""
+"""Makes the analysis of a position more precise, by a deeper search or by a rollout."""
 
-import math
-import threading
-from typing import TYPE_CHECKING, Callable, Collection, Optional, Sequence
+from typing import TYPE_CHECKING, Collection, Iterator, NamedTuple, Optional
 
+from gammon.analysis.choices import get_best_choice
 from gammon.analysis.comparison import add_reasons
-from gammon.analysis.models import CubeAnalysis, PlayAnalysis, PositionAnalysis, merge_analyses
-from gammon.engine.results import (
-    DEFAULT_TRIAL_COUNT,
-    MAX_DEPTH,
-    Candidate,
-    CubeDecision,
-    Probabilities,
+from gammon.analysis.models import (
+    Choice,
+    CubeAnalysis,
+    PlayAnalysis,
+    PositionAnalysis,
+    RankedPlay,
+    merge_analyses,
 )
-from gammon.engine.rollout import RolloutEvaluator
+from gammon.analysis.rollouts import NO_DOUBLE_INDEX, PASS_INDEX, TAKE_INDEX, Rollout
+from gammon.engine.results import MAX_DEPTH
 from gammon.rules.board import Board
+from gammon.rules.turn import find_steps
 
 if TYPE_CHECKING:
     from gammon.engine.search import Engine
+
+SIGNIFICANCE_LEVEL = 0.05
+
+
+class Refinements(NamedTuple):
+    """The stored refinements of one position."""
+
+    deep_search: Optional[PositionAnalysis] = None
+    rollouts: tuple[Rollout, ...] = ()  # the newest first
+
+    def refine_analysis(
+        self, analysis: PositionAnalysis, choice: Optional[Choice] = None
+    ) -> PositionAnalysis:
+        """Return the analysis that judges `choice`, which by default is the search's best."""
+        analysis = merge_analyses(analysis, self.deep_search)
+        for rollout in self.rollouts:
+            if is_significant(rollout, analysis, choice):
+                return apply_rollout(analysis, rollout)
+        return analysis
 
 
 def deepen_analysis(
@@ -28,118 +48,91 @@ def deepen_analysis(
     if isinstance(analysis, CubeAnalysis):
         cube_decision = engine.evaluate_cube(position, MAX_DEPTH)
         return merge_analyses(analysis, analysis._replace(cube=cube_decision))
-    selected_boards = _select_boards(analysis, boards)
-    candidates = engine.evaluate_plays(position, selected_boards, MAX_DEPTH)
-    return _update_reasons(engine, analysis, _apply_candidates(analysis, candidates))
+    plays = [play for play in analysis.plays if play is analysis.best or play.board in boards]
+    candidates = engine.evaluate_plays(position, [play.board for play in plays], MAX_DEPTH)
+    deep_plays = [
+        play._replace(**candidate._asdict()) for play, candidate in zip(plays, candidates)
+    ]
+    explained_boards = [play.board for play in analysis.plays if play.reasons or play in plays]
+    return add_reasons(engine, analysis.update_plays(deep_plays), explained_boards)
 
 
-def roll_out_analysis(
-    engine: "Engine",
-    analysis: PositionAnalysis,
-    boards: Collection[Board] = (),
-    trial_count: int = DEFAULT_TRIAL_COUNT,
-    stop_event: Optional[threading.Event] = None,
-    on_progress: Callable[[PositionAnalysis], object] = lambda _: None,
-) -> PositionAnalysis:
-    """Add `trial_count` trials for the cube, or for the best play and the plays in `boards`.
-
-    Setting `stop_event` returns the partial result. The seed is the number of earlier trials, so
-    that the new ones are independent of them.
-    """
-    position = analysis.position
+def apply_rollout(analysis: PositionAnalysis, rollout: Rollout) -> PositionAnalysis:
+    """Replace the evaluations of `analysis` by those of `rollout`."""
+    if not (statistics := rollout.statistics):
+        return analysis
+    depth, trial_count = rollout.settings.depth, statistics.trial_count
     if isinstance(analysis, CubeAnalysis):
-        cube_analysis = analysis
-        cube_decision = RolloutEvaluator(seed=analysis.cube.trial_count).evaluate_cube(
-            position,
-            trial_count,
-            stop_event,
-            lambda partial_result: on_progress(_pool_cube(cube_analysis, partial_result)),
+        cube_decision = analysis.cube._replace(
+            no_double=statistics.equities[NO_DOUBLE_INDEX],
+            double_take=statistics.equities[TAKE_INDEX],
+            probabilities=statistics.get_probabilities(NO_DOUBLE_INDEX),
+            depth=depth,
+            trial_count=trial_count,
+            no_double_standard_error=statistics.compute_standard_error(NO_DOUBLE_INDEX),
+            double_take_standard_error=statistics.compute_standard_error(TAKE_INDEX),
         )
-        return _pool_cube(analysis, cube_decision)
-    play_analysis = analysis
-    evaluator = RolloutEvaluator(seed=max(play.trial_count for play in analysis.plays))
-    candidates = evaluator.evaluate_plays(
-        position,
-        _select_boards(analysis, boards),
-        trial_count,
-        stop_event,
-        lambda partial_result: on_progress(_apply_candidates(play_analysis, partial_result)),
+        return analysis._replace(cube=cube_decision)
+    plays = (
+        RankedPlay(
+            find_steps(analysis.position.turn, board) or (),
+            board,
+            statistics.equities[index],
+            0.0,
+            statistics.get_probabilities(index),
+            depth,
+            trial_count,
+            statistics.compute_standard_error(index),
+        )
+        for index, board in enumerate(rollout.boards)
     )
-    return _update_reasons(engine, analysis, _apply_candidates(analysis, candidates))
+    return analysis.replace_plays(plays)
 
 
-def _select_boards(analysis: PlayAnalysis, boards: Collection[Board]) -> list[Board]:
-    """Select `boards` and the best play, the reference for losses; at least two if available."""
-    selected_plays = [
-        play for play in analysis.plays if play is analysis.best or play.board in boards
-    ]
-    return [
-        play.board for play in (selected_plays if len(selected_plays) > 1 else analysis.plays[:2])
-    ]
-
-
-def _apply_candidates(analysis: PlayAnalysis, candidates: Sequence[Candidate]) -> PlayAnalysis:
-    plays_by_board = {play.board: play for play in analysis.plays}
-    new_plays = []
-    for candidate in candidates:
-        old_play = plays_by_board[candidate.board]
-        play = old_play._replace(**candidate._asdict())
-        if play.trial_count:
-            weight = play.trial_count / (play.trial_count + old_play.trial_count)
-            play = play._replace(
-                equity=_pool_mean(old_play.equity, play.equity, weight),
-                probabilities=_pool_probabilities(
-                    old_play.probabilities, play.probabilities, weight
-                ),
-                trial_count=old_play.trial_count + play.trial_count,
-                standard_error=_pool_error(old_play.standard_error, play.standard_error, weight),
-            )
-        new_plays.append(play)
-    return analysis.update_plays(new_plays)
-
-
-def _update_reasons(
-    engine: "Engine", old_analysis: PlayAnalysis, new_analysis: PlayAnalysis
-) -> PlayAnalysis:
-    boards = [
-        play.board
-        for play in old_analysis.plays
-        if play.reasons or play != new_analysis.find_play(play.board)
-    ]
-    return add_reasons(engine, new_analysis, boards)
-
-
-def _pool_cube(analysis: CubeAnalysis, new_decision: CubeDecision) -> CubeAnalysis:
-    old_decision = analysis.cube
-    weight = new_decision.trial_count / (new_decision.trial_count + old_decision.trial_count)
-    pooled_decision = new_decision._replace(
-        no_double=_pool_mean(old_decision.no_double, new_decision.no_double, weight),
-        double_take=_pool_mean(old_decision.double_take, new_decision.double_take, weight),
-        probabilities=_pool_probabilities(
-            old_decision.probabilities, new_decision.probabilities, weight
-        ),
-        trial_count=old_decision.trial_count + new_decision.trial_count,
-        no_double_standard_error=_pool_error(
-            old_decision.no_double_standard_error, new_decision.no_double_standard_error, weight
-        ),
-        double_take_standard_error=_pool_error(
-            old_decision.double_take_standard_error, new_decision.double_take_standard_error, weight
-        ),
+def is_significant(
+    rollout: Rollout, analysis: PositionAnalysis, choice: Optional[Choice] = None
+) -> bool:
+    """Return whether `rollout` contradicts the search's `analysis` of `choice` beyond its noise."""
+    if not (statistics := rollout.statistics):
+        return False
+    choice = choice or get_best_choice(analysis)
+    comparisons = (
+        _generate_play_comparisons(rollout, analysis, choice)
+        if isinstance(analysis, PlayAnalysis)
+        else _generate_cube_comparisons(rollout, analysis, choice)
     )
-    return analysis._replace(cube=pooled_decision)
-
-
-def _pool_mean(old_mean: float, new_mean: float, new_weight: float) -> float:
-    return old_mean + new_weight * (new_mean - old_mean)
-
-
-def _pool_error(old_error: float, new_error: float, new_weight: float) -> float:
-    return math.hypot((1 - new_weight) * old_error, new_weight * new_error)
-
-
-def _pool_probabilities(
-    old_probabilities: Probabilities, new_probabilities: Probabilities, new_weight: float
-) -> Probabilities:
-    return Probabilities._make(
-        _pool_mean(*pair, new_weight) for pair in zip(old_probabilities, new_probabilities)
+    return any(
+        statistics.compute_error_probability(*comparison) <= SIGNIFICANCE_LEVEL
+        for comparison in comparisons
     )
+
+
+def _generate_play_comparisons(
+    rollout: Rollout, analysis: PlayAnalysis, choice: Choice
+) -> Iterator[tuple[int, int, float]]:
+    """Yield the indices of `choice` and of each best play, and their difference in `analysis`."""
+    assert rollout.statistics
+    boards, equities = rollout.boards, rollout.statistics.equities
+    chosen_board = analysis.position.turn.apply_steps(choice.steps).board
+
+    def get_searched_equity(board: Board) -> float:
+        return (analysis.find_play(board) or analysis.plays[-1]).equity
+
+    if chosen_board in boards and analysis.best.board in boards:
+        for board in {analysis.best.board, boards[equities.index(max(equities))]} - {chosen_board}:
+            difference = get_searched_equity(chosen_board) - get_searched_equity(board)
+            yield boards.index(chosen_board), boards.index(board), difference
+
+
+def _generate_cube_comparisons(
+    rollout: Rollout, analysis: CubeAnalysis, choice: Choice
+) -> Iterator[tuple[int, int, float]]:
+    """Yield the indices of the two actions that `choice` weighs, and their searched difference."""
+    assert rollout.statistics
+    cube_decision = analysis.cube
+    if choice.kind == "take":
+        yield TAKE_INDEX, PASS_INDEX, cube_decision.double_take - cube_decision.double_pass
+    elif choice.kind == "double":
+        answer_index = min(TAKE_INDEX, PASS_INDEX, key=rollout.statistics.equities.__getitem__)
+        answer_equity = min(cube_decision.double_take, cube_decision.double_pass)
+        yield NO_DOUBLE_INDEX, answer_index, cube_decision.no_double - answer_equity

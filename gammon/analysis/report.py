@@ -167,7 +167,7 @@ def _build_player_report(
 
 def _generate_chart(timeline: Timeline, analysis: GameAnalysis) -> Iterator[ChartPoint]:
     for decision in analysis.decisions:
-        if not decision.is_on_main_line or decision.equity is None:
+        if not decision.is_on_main_line:
             continue
         value = _convert_to_chart_value(
             decision, decision.equity, timeline.nodes[decision.decision_version].state
@@ -192,7 +192,7 @@ def _compute_start_value(first_state: MatchState, analysis: GameAnalysis) -> flo
     first_decision = next(
         (decision for decision in analysis.decisions if decision.is_on_main_line), None
     )
-    if not first_state.from_setup or not first_decision or first_decision.equity is None:
+    if not first_state.from_setup or not first_decision:
         return _compute_score_value(first_state)
     loss = (
         0.0 if first_decision.kind == "resign" else first_decision.loss

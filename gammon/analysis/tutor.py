@@ -43,13 +43,13 @@ def should_check_command(
 ) -> bool:
     """Return whether the tutor analyses `command` before it is committed."""
     is_enabled = is_tutor_enabled(settings, *(player.level for player in state.config.seats))
-    if state.actor_config.level or not is_enabled:
+    if state.actor_config.level or not is_enabled or state.phase == "beavered":
         return False
     if isinstance(command, commands.EndTurn):
         return find_forced_play(state.position.turn) is None
     if isinstance(command, commands.Roll):
         return actor == "human" and find_double_violation(state) is None
-    return isinstance(command, (commands.Double, commands.AnswerDouble))
+    return isinstance(command, (commands.Double, commands.AnswerDouble, commands.Beaver))
 
 
 def find_blunder(
@@ -69,6 +69,8 @@ def find_blunder(
 def _get_choice(state: MatchState, command: Command) -> Choice:
     if state.dice:
         return Choice("play", state.steps)
+    if isinstance(command, commands.Beaver):
+        return Choice("beaver")
     if isinstance(command, commands.AnswerDouble):
         return Choice("take" if command.take else "pass")
     return Choice("double" if isinstance(command, commands.Double) else "no_double")

@@ -34,7 +34,7 @@ def analyse_pending_game(
         timeline = _load_timeline(log, game.match_id)
         timeline.apply_events(log.read_stream(game.match_id, timeline.version))
         tip = game.tip or timeline.head
-        stored_analyses = read_game_analyses(log, game.match_id, tip, timeline)
+        stored_analyses = read_game_analyses(log, game.match_id, tip)
         if any(
             is_current(stored_analysis, timeline, min_depth) for stored_analysis in stored_analyses
         ):

@@ -10,6 +10,7 @@ from gammon.analysis.batch import BatchOptions, BatchResult, analyse_archive
 from gammon.analysis.cache import is_current, load_game_analysis, store_game_analysis
 from gammon.analysis.decision_list import GameSnapshot, create_game_snapshot
 from gammon.analysis.models import GameAnalysis
+from gammon.application.rollout_queue import RolloutQueue
 from gammon.application.tasks import EngineExecutor, Scheduler, Task, TaskExecutor
 from gammon.engine.results import GRANDMASTER_DEPTH, MASTER_DEPTH
 from gammon.events.log import EventLog
@@ -51,6 +52,7 @@ class AnalysisQueue:
 
     def __init__(self, log: EventLog, scheduler: Scheduler) -> None:
         self.status = QueueStatus(is_paused=not load_settings(log).background_analysis)
+        self.rollouts = RolloutQueue(log, scheduler)
         self._log = log
         self._scheduler = scheduler
         self._archive_executor = TaskExecutor(scheduler)
@@ -78,7 +80,8 @@ class AnalysisQueue:
         ]
 
     def check_for_games(self) -> None:
-        """Analyse the pending games in the background, unless paused."""
+        """Resume the pending rollouts, and unless paused, analyse the pending games."""
+        self.rollouts.resume_rollouts()
         if self.status.is_paused or not self._log.path or self._log.is_read_only:
             return
         if self._archive_task:
@@ -95,6 +98,7 @@ class AnalysisQueue:
         self.check_for_games()
 
     def shutdown(self) -> None:
+        self.rollouts.shutdown()
         self._cancel_archive_task()
         self._archive_executor.shutdown()
         self._game_executor.shutdown()
@@ -165,10 +169,10 @@ class AnalysisQueue:
         path = self._log.path
 
         def run_batch(task: Task) -> BatchResult:
-            progress = partial(task.post_callback, self._set_progress)
+            report_progress = partial(task.post_callback, self._set_progress)
             with contextlib.closing(EventLog(path, OpenMode.EXISTING)) as log:
                 return analyse_archive(
-                    log, options, progress, task.cancelled, self._new_games_event
+                    log, options, report_progress, task.cancelled, self._new_games_event
                 )
 
         self._new_games_event.clear()

@@ -22,6 +22,7 @@ _CUBE_COMMANDS: dict[str, Command] = {
     "no_double": commands.Roll(),
     "double": commands.Double(),
     "take": commands.AnswerDouble(take=True),
+    "beaver": commands.Beaver(),
     "pass": commands.AnswerDouble(take=False),
 }
 
@@ -47,6 +48,8 @@ def create_hint(state: MatchState) -> Hint:
         raise RuleViolationError(PHASE_VIOLATIONS[state.phase])
     if state.actor_config.level:
         raise CommandRejectedError(gettext("It is the computer's turn; ask again on yours."))
+    if state.phase == "beavered":
+        raise CommandRejectedError(gettext("Take a beaver as you would a double: with about a quarter of the wins."))
     if state.turn and has_no_legal_play(state):
         raise RuleViolationError(find_blocked_turn_cause(state.turn))
     started_turn = state.turn if state.steps else None

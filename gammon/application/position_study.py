@@ -1,10 +1,9 @@
 """The view model of the analysis panel: one position, its analysis and its search tasks."""
 
-from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple, Optional, Sequence
+from typing import Any, Literal, NamedTuple, Optional, Sequence
 
-from gammon.analysis.cache import load_refinement, store_refinement
+from gammon.analysis.cache import load_refinements, store_deep_search
 from gammon.analysis.choices import NEGLIGIBLE_EQUITY
 from gammon.analysis.models import (
     Choice,
@@ -13,25 +12,32 @@ from gammon.analysis.models import (
     PositionAnalysis,
     RankedPlay,
     RollOutcome,
+    is_rolled_out,
     merge_analyses,
 )
+from gammon.analysis.refinement import Refinements, apply_rollout, deepen_analysis
+from gammon.analysis.rollouts import (
+    NO_DOUBLE_INDEX,
+    PASS_INDEX,
+    TAKE_INDEX,
+    Rollout,
+    get_last_settings,
+)
+from gammon.analysis.scores import ScoreGrid, generate_score_grids
+from gammon.application.rollout_queue import RolloutQueue
 from gammon.application.tasks import Callback, EngineExecutor, Task
-from gammon.engine.results import DEFAULT_TRIAL_COUNT
 from gammon.events.log import EventLog
+from gammon.events.rollouts import RolloutSettings
+from gammon.i18n import gettext, ngettext
 from gammon.play import commands
 from gammon.play.commands import Command
 from gammon.play.live_hints import record_hint_if_live
 from gammon.rules.board import Board, Dice, has_won
-from gammon.rules.position import Position
 from gammon.rules.position_record import PositionRecord
 from gammon.rules.turn import Turn
-
-if TYPE_CHECKING:
-    from gammon.engine.search import Engine
+from gammon.text.rollouts import describe_rollout
 
 StudyView = Literal["candidates", "rolls", "scores"]
-ScoreAnalyses = dict[tuple[int, int], CubeAnalysis]
-NO_DOUBLE_INDEX, TAKE_INDEX, PASS_INDEX = range(3)  # the rows of a cube analysis
 
 
 class StudySubject(NamedTuple):
@@ -47,57 +53,38 @@ class StudySubject(NamedTuple):
         return self.record.position.turn.apply_steps(self.choice.steps).board
 
 
-@dataclass
-class Refinement:
-    """A deeper search or a rollout. It keeps running when another position is shown."""
-
-    subject: StudySubject
-    boards: Sequence[Board]
-    initial_trial_count: int = 0
-    target_trial_count: int = 0  # 0 for a deeper search
-    task: Optional[Task] = None
-    partial_result: Optional[PositionAnalysis] = None
-
-    @property
-    def trial_count(self) -> int:
-        if not self.partial_result:
-            return self.initial_trial_count
-        return count_trials(self.partial_result, self.boards)
-
-
-def count_trials(analysis: PositionAnalysis, boards: Sequence[Board]) -> int:
-    """Return the minimum rollout trial count among `boards` in `analysis`."""
-    if isinstance(analysis, CubeAnalysis):
-        return analysis.cube.trial_count
-    return min((play.trial_count for play in analysis.plays if play.board in boards), default=0)
-
-
 class PositionStudy:
-    """Calls `on_change` after each change, and `on_refined` after each stored refinement."""
+    """Calls `on_change` after each change, and `on_refined` when its match's ratings change."""
 
     def __init__(
         self,
         log: EventLog,
         quick_executor: EngineExecutor,
-        refinement_executor: EngineExecutor,
+        search_executor: EngineExecutor,
         on_change: Callback,
+        rollout_queue: Optional[RolloutQueue] = None,
     ) -> None:
+        rollout_queue = rollout_queue or RolloutQueue(log, quick_executor._scheduler)
         self.subject: Optional[StudySubject] = None
-        self.analysis: Optional[PositionAnalysis] = None
+        self.analysis: Optional[PositionAnalysis] = None  # with `rollout` applied
+        self.rollout: Optional[Rollout] = None  # the last that was requested for the subject
         self.view: StudyView = "candidates"
         self.shows_result = False  # the board shows the position after the current play
         self.current_index = 0
         self.selected_indices: set[int] = set()
         self.roll_outcomes: Sequence[RollOutcome] = ()
         self.selected_roll: Optional[RollOutcome] = None
-        self.score_analyses: ScoreAnalyses = {}
-        self.refinements: list[Refinement] = []
+        self.score_grid: Optional[ScoreGrid] = None
         self.on_refined: Callback = lambda: None
-        self._log, self._on_change = log, on_change
-        self._quick_executor, self._refinement_executor = quick_executor, refinement_executor
+        self._log, self._on_change, self._rollout_queue = log, on_change, rollout_queue
+        self._quick_executor, self._search_executor = quick_executor, search_executor
+        self._search: Optional[PositionAnalysis] = None  # `analysis` without `rollout`
         self._analysis_task: Optional[Task] = None
         self._view_task: Optional[Task] = None
+        self._deepening_tasks: dict[StudySubject, Task] = {}  # they outlast their display
+        self._rating_versions = rollout_queue.rating_versions.copy()
         self._is_selection_default = True
+        rollout_queue.add_listener(self._handle_queue_change)
 
     @property
     def plays(self) -> Sequence[RankedPlay]:
@@ -108,16 +95,53 @@ class PositionStudy:
         return self.plays[self.current_index] if self.plays else None
 
     @property
-    def refinement(self) -> Optional[Refinement]:
-        """The refinement of the shown position, if one is running or queued."""
-        return next(
-            (refinement for refinement in self.refinements if refinement.subject == self.subject),
-            None,
-        )
+    def verdict(self) -> Optional[PositionAnalysis]:
+        """The search's analysis, unless a rollout differs from it significantly."""
+        if not self.subject or not self._search:
+            return None
+        refinements = Refinements(rollouts=tuple(self._list_rollouts()))
+        return refinements.refine_analysis(self._search, self.subject.choice)
 
     @property
-    def can_refine(self) -> bool:
-        return bool(self.analysis and not self._analysis_task and not self.refinement)
+    def is_deepening(self) -> bool:
+        return self.subject in self._deepening_tasks
+
+    @property
+    def can_deepen(self) -> bool:
+        is_searched = self.analysis and not self._analysis_task and not is_rolled_out(self.analysis)
+        return bool(is_searched) and not self.is_deepening and not self.rollout
+
+    @property
+    def can_roll_out(self) -> bool:
+        if not self.analysis or self._analysis_task or self.is_deepening or self._is_partial:
+            return False
+        return not (self.rollout and self.rollout.is_pending)
+
+    @property
+    def progress(self) -> Optional[float]:
+        """The completed fraction of the shown refinement, or else of the running rollout."""
+        if self.is_deepening:
+            return 0.0
+        rollout = self._get_pending_rollout()
+        return rollout.progress if rollout else None
+
+    @property
+    def status_text(self) -> str:
+        if self.is_deepening:
+            return gettext("Searching deeper...")
+        if self.rollout and (verdict := self.verdict):
+            return describe_rollout(self.rollout, is_overruled=not is_rolled_out(verdict))
+        if pending_count := len(self._rollout_queue.pending):
+            return ngettext(
+                "{count} rollout of another position is in progress.",
+                "{count} rollouts of other positions are in progress.",
+                pending_count,
+            ).format(count=pending_count)
+        return ""
+
+    @property
+    def _is_partial(self) -> bool:
+        return isinstance(self._search, PlayAnalysis) and self._search.is_partial
 
     @property
     def refinement_boards(self) -> list[Board]:
@@ -146,6 +170,7 @@ class PositionStudy:
             "no_double": NO_DOUBLE_INDEX,
             "double": TAKE_INDEX if self.analysis.cube.should_take else PASS_INDEX,
             "take": TAKE_INDEX,
+            "beaver": TAKE_INDEX,
             "pass": PASS_INDEX,
         }.get(self.subject.choice.action)
 
@@ -168,9 +193,12 @@ class PositionStudy:
             return commands.Move(steps) if steps else None
         if self.current_index == NO_DOUBLE_INDEX:
             return None if self.subject.record.doubled else commands.Roll()
-        if self.subject.record.doubled:
-            return commands.AnswerDouble(take=self.current_index == TAKE_INDEX)
-        return commands.Double()
+        if not self.subject.record.doubled:
+            return commands.Double()
+        should_beaver = isinstance(self.analysis, CubeAnalysis) and self.analysis.cube.should_beaver
+        if should_beaver and self.current_index == TAKE_INDEX:
+            return commands.Beaver()
+        return commands.AnswerDouble(take=self.current_index == TAKE_INDEX)
 
     def show_analysis(
         self, subject: Optional[StudySubject], analysis: Optional[PositionAnalysis]
@@ -182,8 +210,7 @@ class PositionStudy:
         if subject != self.subject:
             self.subject, self.analysis, self._is_selection_default = subject, None, True
             self.shows_result = False
-        refinement = self.refinement
-        self._set_analysis(refinement and refinement.partial_result or analysis)
+        self._set_search(analysis)
 
     def request_analysis(
         self, subject: StudySubject, level: Literal["master", "grandmaster"]
@@ -195,13 +222,12 @@ class PositionStudy:
             engine = self._quick_executor.get_engine(task)
             from gammon.analysis.positions import analyse_position
 
-            task.post_callback(self._set_analysis, analyse_position(engine, position, 0))
+            task.post_callback(self._set_search, analyse_position(engine, position, 0))
             return analyse_position(engine, position, level)
 
         def show_result(analysis: PositionAnalysis) -> None:
-            self.show_analysis(
-                subject, merge_analyses(analysis, load_refinement(self._log, position))
-            )
+            deep_search = load_refinements(self._log, position).deep_search
+            self.show_analysis(subject, merge_analyses(analysis, deep_search))
 
         self.show_analysis(subject, None)
         self._analysis_task = self._quick_executor.submit(
@@ -223,7 +249,7 @@ class PositionStudy:
 
     def can_show_view(self, view: StudyView) -> bool:
         if view == "scores":
-            return isinstance(self.analysis, CubeAnalysis)
+            return isinstance(self.analysis, CubeAnalysis) or len(self.plays) > 1
         is_game_over = self.current_play and has_won(self.current_play.board)
         return view == "candidates" or (self.analysis is not None and not is_game_over)
 
@@ -236,57 +262,68 @@ class PositionStudy:
         )
         self._on_change()
 
-    def start_refinement(self, is_rollout: bool) -> None:
-        """Search the selected rows deeper, or roll them out. A repeated rollout is extended."""
-        subject, analysis = self.subject, self.analysis
-        if not subject or not analysis or not self.can_refine:
+    def start_deeper_search(self) -> None:
+        """Search the selected rows deeper."""
+        subject, analysis, boards = self.subject, self._search, self.refinement_boards
+        if not subject or not analysis or not self.can_deepen:
             return
-        refinement = Refinement(subject, self.refinement_boards)
-        if is_rollout:
-            refinement.initial_trial_count = count_trials(analysis, refinement.boards)
-            refinement.target_trial_count = refinement.initial_trial_count + DEFAULT_TRIAL_COUNT
-
-        def refine_analysis(analysis: PositionAnalysis, task: Task) -> None:
-            engine = self._refinement_executor.get_engine(task)
-            from gammon.analysis.refinement import deepen_analysis, roll_out_analysis
-
-            post_result = partial(task.post_callback, self._show_partial_result, refinement)
-            boards = refinement.boards
-            post_result(
-                roll_out_analysis(
-                    engine, analysis, boards, DEFAULT_TRIAL_COUNT, task.cancelled, post_result
-                )
-                if is_rollout
-                else deepen_analysis(engine, analysis, boards)
-            )
-
-        finish_refinement = partial(self._finish_refinement, refinement)
-        refinement.task = self._refinement_executor.submit(
-            partial(refine_analysis, analysis), lambda _: finish_refinement(), finish_refinement
+        self._deepening_tasks[subject] = self._search_executor.submit_engine_task(
+            partial(deepen_analysis, analysis=analysis, boards=boards),
+            partial(self._finish_deeper_search, subject),
+            partial(self._finish_deeper_search, subject, None),
         )
-        self.refinements.append(refinement)
-        self._is_selection_default = False
-        self.selected_indices = {
-            index for index, play in enumerate(self.plays) if play.board in refinement.boards
-        }
-        self.view = "candidates"
-        self._update_view()
+        self._select_boards(boards)
+
+    def start_rollout(self, settings: Optional[RolloutSettings] = None) -> None:
+        """Roll out the selected rows. Those of `rollout`, with equal settings, extend it."""
+        if not self.subject or not self.can_roll_out:
+            return
+        boards = self.refinement_boards
+        if self.rollout and set(boards) <= set(self.rollout.boards):
+            boards = list(self.rollout.boards)
+        self._select_boards(boards)
+        self._rollout_queue.start_rollout(
+            self.subject.record.position,
+            boards,
+            settings or get_last_settings(self._log),
+            self.subject.match_id,
+        )
 
     def stop_refinement(self) -> None:
-        """Stop the shown position's refinement, or else the running one. Its trials are kept."""
-        if refinement := self.refinement or next(iter(self.refinements), None):
-            assert refinement.task
-            refinement.task.cancel()
-            self._finish_refinement(refinement)
+        """Stop what `progress` measures. A rollout's trials are kept."""
+        if self.subject and self.is_deepening:
+            self._deepening_tasks.pop(self.subject).cancel()
+            self._on_change()
+        elif rollout := self._get_pending_rollout():
+            self._rollout_queue.stop_rollout(rollout)
+
+    def discard_rollout(self) -> None:
+        if self.rollout:
+            self._rollout_queue.discard_rollout(self.rollout)
 
     def cancel_tasks(self) -> None:
-        for task in (
-            self._analysis_task,
-            self._view_task,
-            *(refinement.task for refinement in self.refinements),
-        ):
+        """Call this when the study is no longer shown. Rollouts go on."""
+        self._rollout_queue.remove_listener(self._handle_queue_change)
+        for task in (self._analysis_task, self._view_task, *self._deepening_tasks.values()):
             if task:
                 task.cancel()
+
+    def _list_rollouts(self) -> list[Rollout]:
+        if not self._search or self._is_partial:
+            return []
+        return self._rollout_queue.list_rollouts(self._search.position)
+
+    def _get_pending_rollout(self) -> Optional[Rollout]:
+        if self.rollout and self.rollout.is_pending:
+            return self.rollout
+        return next(iter(self._rollout_queue.pending), None)
+
+    def _select_boards(self, boards: Sequence[Board]) -> None:
+        self._is_selection_default, self.view = False, "candidates"
+        self.selected_indices = {
+            index for index, play in enumerate(self.plays) if play.board in boards
+        }
+        self._update_view()
 
     def _find_play_index(self, board: Optional[Board]) -> Optional[int]:
         return next((index for index, play in enumerate(self.plays) if play.board == board), None)
@@ -296,28 +333,39 @@ class PositionStudy:
             self._analysis_task.cancel()
         self._analysis_task = None
 
-    def _show_partial_result(self, refinement: Refinement, analysis: PositionAnalysis) -> None:
-        refinement.partial_result = analysis
-        if refinement.subject == self.subject:
-            self._set_analysis(analysis)
-        else:
-            self._on_change()
-
-    def _finish_refinement(self, refinement: Refinement) -> None:
-        self.refinements.remove(refinement)
-        self._on_change()
-        analysis = refinement.partial_result
-        if analysis and not (isinstance(analysis, PlayAnalysis) and analysis.is_partial):
-            store_refinement(self._log, analysis, refinement.subject.match_id)
+    def _finish_deeper_search(
+        self, subject: StudySubject, analysis: Optional[PositionAnalysis]
+    ) -> None:
+        del self._deepening_tasks[subject]
+        self._set_search(analysis if analysis and subject == self.subject else self._search)
+        if analysis:
+            store_deep_search(self._log, analysis, subject.match_id)
             self.on_refined()
 
-    def _set_analysis(self, analysis: Optional[PositionAnalysis]) -> None:
+    def _handle_queue_change(self) -> None:
+        rating_versions = self._rollout_queue.rating_versions
+        changed_match_ids = rating_versions - self._rating_versions
+        self._rating_versions = rating_versions.copy()
+        if not self.subject:
+            return
+        if next(iter(self._list_rollouts()), None) == self.rollout:
+            self._on_change()
+        else:
+            self._set_search(self._search)
+        if self.subject.match_id in changed_match_ids:
+            self.on_refined()
+
+    def _set_search(self, analysis: Optional[PositionAnalysis]) -> None:
         """Keep the selection on the same plays, which `analysis` may rank differently."""
         current_board = self.current_play and self.current_play.board
         selected_boards = {
             play.board for index, play in enumerate(self.plays) if index in self.selected_indices
         }
-        self.analysis = analysis
+        self._search = analysis
+        self.rollout = next(iter(self._list_rollouts()), None)
+        self.analysis = (
+            apply_rollout(analysis, self.rollout) if analysis and self.rollout else analysis
+        )
         if self._is_selection_default or not analysis:
             index = self.choice_index or 0
             is_tied = bool(self.plays) and self.plays[index].loss < NEGLIGIBLE_EQUITY
@@ -333,26 +381,51 @@ class PositionStudy:
     def _update_view(self) -> None:
         if self._view_task:
             self._view_task.cancel()
-        self._view_task = self.selected_roll = None
-        self.roll_outcomes, self.score_analyses = (), {}
+        self._view_task = self.selected_roll = self.score_grid = None
+        self.roll_outcomes = ()
         if not self.can_show_view(self.view):
             self.view = "candidates"
-        if self.view != "candidates" and (record := self.next_record):
-            self._view_task = self._quick_executor.submit_engine_task(
-                partial(_compute_view, self.view, record.position), self._show_view
+        if self.view == "rolls" and (record := self.next_record):
+            self._view_task = self._quick_executor.submit(partial(self._compute_rolls, record))
+        elif self.view == "scores" and self.analysis:
+            self._view_task = self._search_executor.submit(
+                partial(self._compute_scores, self.analysis)
             )
         self._on_change()
 
-    def _show_view(self, view_data: tuple[Sequence[RollOutcome], ScoreAnalyses]) -> None:
-        self.roll_outcomes, self.score_analyses = view_data
+    def _compute_rolls(self, record: PositionRecord, task: Task) -> None:
+        engine = self._quick_executor.get_engine(task)
+        from gammon.analysis.positions import compute_roll_map
+
+        task.post_callback(self._show_rolls, compute_roll_map(engine, record.position))
+
+    def _compute_scores(self, analysis: PositionAnalysis, task: Task) -> None:
+        for grid in generate_score_grids(self._search_executor.get_engine(task), analysis):
+            task.post_callback(self._show_scores, grid)
+
+    def _show_rolls(self, roll_outcomes: Sequence[RollOutcome]) -> None:
+        self.roll_outcomes = roll_outcomes
         self._on_change()
 
+    def _show_scores(self, grid: ScoreGrid) -> None:
+        self.score_grid = grid
+        self._on_change()
 
-def _compute_view(
-    view: StudyView, position: Position, engine: "Engine"
-) -> tuple[Sequence[RollOutcome], ScoreAnalyses]:
-    from gammon.analysis.positions import analyse_scores, compute_roll_map
+    # Temporary names, until the panel uses the above.
+    refinement: Any = None
+    refinements: Any = ()
+    can_refine = can_roll_out
 
-    if view == "rolls":
-        return compute_roll_map(engine, position), {}
-    return (), analyse_scores(engine, position)
+    @property
+    def score_analyses(self) -> Any:
+        return self.score_grid.analyses if self.score_grid and not self.plays else {}
+
+    def start_refinement(self, is_rollout: bool) -> None:
+        self.start_rollout() if is_rollout else self.start_deeper_search()
+
+
+ScoreAnalyses = dict[tuple[int, int], CubeAnalysis]
+
+
+def count_trials(analysis: PositionAnalysis, boards: Sequence[Board]) -> int:
+    return is_rolled_out(analysis)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Optional
 import click
 
 from gammon.analysis.position_types import POSITION_TYPES
+from gammon.cli.analysis_rollout import roll_out_position
 from gammon.cli.common import json_option, open_log, print_json, show_progress_bar, variant_option
 from gammon.engine.results import MASTER_DEPTH, MAX_DEPTH
 from gammon.errors import GammonError
@@ -152,49 +153,38 @@ def list_mistakes(
 
 def _analyse_one_match(log: "EventLog", id_prefix: str, depth: int, as_json: bool) -> None:
     from gammon.analysis.batch import analyse_match
-    from gammon.analysis.report import build_match_report
-    from gammon.cli.analysis_output import build_report_json, print_report
+    from gammon.cli.analysis_output import build_match_json, print_match_report
     from gammon.projections.history import find_match
     from gammon.projections.profile import PlayerRegistry
     from gammon.projections.timeline import Timeline
 
     timeline = Timeline.load_match(log, find_match(log, id_prefix))
-    with show_progress_bar(gettext("Analysing")) as progress:
-        analyse_match(log, timeline, depth, progress)
-    report = build_match_report(log, timeline)
-    names = PlayerRegistry(log).get_player_names(report.config)
+    with show_progress_bar(gettext("Analysing")) as report_progress:
+        analyse_match(log, timeline, depth, report_progress)
     if as_json:
-        print_json(build_report_json(report, names))
+        print_json(build_match_json(log, timeline, PlayerRegistry(log)))
     else:
-        print_report(report, names)
+        print_match_report(log, timeline, PlayerRegistry(log))
 
 
 def _analyse_archive(
     log: "EventLog", depth: int, thread_count: Optional[int], as_json: bool
 ) -> None:
     from gammon.analysis.batch import BatchOptions, analyse_archive
-    from gammon.analysis.report import build_match_report
-    from gammon.cli.analysis_output import build_report_json
+    from gammon.cli.analysis_output import build_match_json
     from gammon.processes import count_cores
     from gammon.projections.profile import PlayerRegistry
     from gammon.projections.timeline import Timeline
 
-    with show_progress_bar(gettext("Analysing")) as progress:
+    with show_progress_bar(gettext("Analysing")) as report_progress:
         batch_result = analyse_archive(
-            log, BatchOptions(thread_count or count_cores(), depth), progress
+            log, BatchOptions(thread_count or count_cores(), depth), report_progress
         )
     if as_json:
         players = PlayerRegistry(log)
         match_ids = sorted({game.match_id for game in batch_result.analysed_games})
-        reports = (
-            build_match_report(log, Timeline.load_match(log, match_id)) for match_id in match_ids
-        )
-        print_json(
-            [
-                build_report_json(report, players.get_player_names(report.config))
-                for report in reports
-            ]
-        )
+        timelines = (Timeline.load_match(log, match_id) for match_id in match_ids)
+        print_json([build_match_json(log, timeline, players) for timeline in timelines])
     else:
         game_count = len(batch_result.analysed_games)
         message = ngettext("Analysed {count} game.", "Analysed {count} games.", game_count)
@@ -208,4 +198,4 @@ def _analyse_archive(
         raise GammonError("\n".join(dict.fromkeys(error_lines)))
 
 
-COMMANDS = (print_hint, analyse_matches, list_mistakes)
+COMMANDS = (print_hint, roll_out_position, analyse_matches, list_mistakes)

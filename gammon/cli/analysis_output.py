@@ -4,14 +4,17 @@ from typing import Any, Sequence
 
 import click
 
+from gammon.analysis.external import Disagreement, list_match_disagreements
 from gammon.analysis.mistakes import Mistake
 from gammon.analysis.models import CubeAnalysis, PositionAnalysis
 from gammon.analysis.ratings import classify_error
-from gammon.analysis.report import MatchReport, PlayerReport
+from gammon.analysis.report import PlayerReport, build_match_report
 from gammon.cli.common import print_table
+from gammon.events.log import EventLog
 from gammon.formats.position_ids import format_xgid
 from gammon.i18n import format_number, gettext, pgettext, use_source_language
 from gammon.projections.profile import PlayerRegistry
+from gammon.projections.timeline import Timeline
 from gammon.rules.notation import format_play
 from gammon.text.advice import format_luck_summary
 from gammon.text.analysis_names import (
@@ -21,21 +24,23 @@ from gammon.text.analysis_names import (
     format_position_type,
     format_rating,
 )
+from gammon.text.external_analysis import describe_verdict, format_source
 from gammon.text.match_report import build_report_rows
 
 
 @use_source_language()
-def build_hint_json(analysis: PositionAnalysis, doubled: bool) -> dict[str, Any]:
+def build_hint_json(analysis: PositionAnalysis, is_doubled: bool) -> dict[str, Any]:
     if isinstance(analysis, CubeAnalysis):
         cube_decision = analysis.cube
         return {
             "cube": {
                 "double": cube_decision.should_double,
                 "take": cube_decision.should_take,
+                "beaver": cube_decision.should_beaver,
                 "no_double": cube_decision.no_double,
                 "double_take": cube_decision.double_take,
                 "double_pass": cube_decision.double_pass,
-                "probabilities": analysis.get_decider_probabilities(doubled).to_json(),
+                "probabilities": analysis.get_decider_probabilities(is_doubled).to_json(),
             }
         }
     plays = [
@@ -52,7 +57,9 @@ def build_hint_json(analysis: PositionAnalysis, doubled: bool) -> dict[str, Any]
 
 
 @use_source_language()
-def build_report_json(report: MatchReport, player_names: tuple[str, str]) -> dict[str, Any]:
+def build_match_json(log: EventLog, timeline: Timeline, players: PlayerRegistry) -> dict[str, Any]:
+    report = build_match_report(log, timeline)
+    player_names = players.get_player_names(report.config)
     mistakes = [
         {
             "game": mistake.game,
@@ -73,6 +80,21 @@ def build_report_json(report: MatchReport, player_names: tuple[str, str]) -> dic
             _build_player_json(player, name) for player, name in zip(report.players, player_names)
         ],
         "mistakes": mistakes,
+        "disagreements": [
+            {
+                "game": decision.game,
+                "turn": decision.turn,
+                "player": player_names[decision.side],
+                "played": format_choice(decision.choice),
+                "best": format_choice(decision.best),
+                "loss": decision.loss,
+                "program": verdict.program,
+                "source": format_source(verdict),
+                "program_best": format_choice(verdict.best),
+                "program_loss": verdict.loss,
+            }
+            for decision, verdict in list_match_disagreements(log, timeline)
+        ],
         "summary": format_luck_summary(report.players, player_names),
     }
 
@@ -100,7 +122,9 @@ def build_mistakes_json(
     ]
 
 
-def print_report(report: MatchReport, player_names: tuple[str, str]) -> None:
+def print_match_report(log: EventLog, timeline: Timeline, players: PlayerRegistry) -> None:
+    report = build_match_report(log, timeline)
+    player_names = players.get_player_names(report.config)
     headings = [
         *(pgettext("game number", "Game"), gettext("Turn"), gettext("Player"), gettext("Mark")),
         *(gettext("Loss"), gettext("Played"), gettext("Best")),
@@ -117,6 +141,8 @@ def print_report(report: MatchReport, player_names: tuple[str, str]) -> None:
     ]
     print_table(headings, rows, gettext("No mistakes."))
     click.echo()
+    if disagreements := list_match_disagreements(log, timeline):
+        _print_disagreements(disagreements, player_names)
     print_table(["", *player_names], [row[:3] for row in build_report_rows(report.players)], "")
     click.echo(f"\n{format_luck_summary(report.players, player_names)}")
 
@@ -137,6 +163,27 @@ def print_mistakes(mistakes: Sequence[Mistake], players: PlayerRegistry) -> None
         for mistake in mistakes
     ]
     print_table(headings, rows, gettext("No mistakes."))
+
+
+def _print_disagreements(
+    disagreements: Sequence[Disagreement], player_names: tuple[str, str]
+) -> None:
+    headings = [
+        *(pgettext("game number", "Game"), gettext("Turn"), gettext("Player"), gettext("Played")),
+        *(gettext("Best for Gammon"), gettext("Loss"), gettext("In the file")),
+    ]
+    rows = [
+        (
+            *(decision.game, decision.turn, player_names[decision.side]),
+            *(format_choice(decision.choice), format_choice(decision.best)),
+            format_number(decision.loss, ".3f"),
+            describe_verdict(verdict),
+        )
+        for decision, verdict in disagreements
+    ]
+    click.echo(gettext("Where the file's own analysis disagrees:"))
+    print_table(headings, rows, "")
+    click.echo()
 
 
 def _build_player_json(player: PlayerReport, name: str) -> dict[str, Any]:

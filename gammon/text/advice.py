@@ -27,13 +27,13 @@ from gammon.text.reasons import format_reasons, list_reason_terms
 
 
 def explain_position(
-    analysis: PositionAnalysis, doubled: bool = False, use_plain_language: bool = False
+    analysis: PositionAnalysis, is_doubled: bool = False, use_plain_language: bool = False
 ) -> str:
-    """Describe the best choice in `analysis`; if `doubled`, the best response to the double."""
+    """Describe the best choice in `analysis`; if `is_doubled`, the best response to the double."""
     if isinstance(analysis, CubeAnalysis):
         return (
             explain_answer(analysis, use_plain_language)
-            if doubled
+            if is_doubled
             else explain_double(analysis, use_plain_language)
         )
     best_play, *other_plays = analysis.plays
@@ -65,7 +65,7 @@ def explain_choice(
     analysis: PositionAnalysis, choice: Choice, use_plain_language: bool = False
 ) -> str:
     """Compare `choice` with the best choice in `analysis`."""
-    best_choice = get_best_choice(analysis, doubled=choice.kind == "take")
+    best_choice = get_best_choice(analysis, choice.kind == "take")
     return _explain_loss(
         choice, best_choice, compute_loss(analysis, choice), analysis, use_plain_language
     )

@@ -3,7 +3,7 @@
 from typing import Optional
 
 from gammon.analysis.mistakes import ScoreFilter
-from gammon.analysis.models import Choice, CubeAction
+from gammon.analysis.models import Choice, CubeAction, CubeAnalysis
 from gammon.analysis.position_types import PositionType
 from gammon.analysis.ratings import ErrorSize, ErrorStatistics, LuckSize, Rating
 from gammon.engine.results import Probabilities
@@ -84,6 +84,15 @@ def format_cube_action(action: CubeAction) -> str:
     }[action]
 
 
+def format_right_action(analysis: CubeAnalysis) -> str:
+    """Like `format_cube_action`, but names a beaver where that is the right answer."""
+    if not analysis.cube.can_double or not analysis.cube.should_beaver:
+        return format_cube_action(analysis.action)
+    return (
+        gettext("Double, beaver") if analysis.cube.should_double else gettext("No double, beaver")
+    )
+
+
 def format_choice(choice: Choice) -> str:
     if choice.action == "play":
         return format_play(choice.steps)
@@ -92,6 +101,7 @@ def format_choice(choice: Choice) -> str:
         "no_double": pgettext("choice", "no double"),
         "double": pgettext("choice", "double"),
         "take": pgettext("choice", "take"),
+        "beaver": pgettext("choice", "beaver"),
         "pass": pgettext("choice", "refuse"),
         "resign": pgettext("choice", "resign"),
         "play_on": pgettext("choice", "play on"),

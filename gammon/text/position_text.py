@@ -13,11 +13,11 @@ from gammon.rules.position import ScoringContext
 from gammon.rules.position_record import PositionRecord
 from gammon.text.advice import explain_choice, explain_position
 from gammon.text.analysis_names import (
-    format_cube_action,
     format_equity,
     format_percentage,
     format_precision,
     format_probabilities,
+    format_right_action,
 )
 
 CHECKER_SYMBOLS = ("X", "O")  # by side
@@ -31,6 +31,7 @@ def format_position_text(
     analysis: Optional[PositionAnalysis] = None,
     position_id: str = "",
     played: Optional[Choice] = None,
+    note: str = "",
 ) -> str:
     """Draw the board in the numbering of the side on turn. `names` are White's and Black's."""
     sections = [
@@ -40,11 +41,11 @@ def format_position_text(
     ]
     if analysis:
         sections.append(format_analysis_table(analysis, record.doubled, played))
-        if played and played.action in ("play", "no_double", "double", "take", "pass"):
+        if played and played.kind in ("play", "double", "take") and played.action != "unplayed":
             sections.append(explain_choice(analysis, played))
         else:
             sections.append(explain_position(analysis, record.doubled))
-    return "\n\n".join(filter(None, sections)) + "\n"
+    return "\n\n".join(filter(None, [*sections, note.strip()])) + "\n"
 
 
 def describe_position(record: PositionRecord, names: tuple[str, str]) -> list[str]:
@@ -70,10 +71,10 @@ def describe_position(record: PositionRecord, names: tuple[str, str]) -> list[st
 
 
 def format_analysis_table(
-    analysis: PositionAnalysis, doubled: bool, played: Optional[Choice] = None
+    analysis: PositionAnalysis, is_doubled: bool, played: Optional[Choice] = None
 ) -> str:
     if isinstance(analysis, CubeAnalysis):
-        return "\n".join(_generate_cube_lines(analysis, doubled))
+        return "\n".join(_generate_cube_lines(analysis, is_doubled))
     return _format_play_table(analysis, played)
 
 
@@ -83,30 +84,69 @@ def format_equity_with_error(equity: float, standard_error: float) -> str:
     )
 
 
+def list_cube_estimates(analysis: CubeAnalysis) -> list[tuple[str, float, float]]:
+    """Return each option's title, equity and standard error; a right beaver replaces the take."""
+    cube = analysis.cube
+    no_double = gettext("No double"), cube.no_double, cube.no_double_standard_error
+    if not cube.can_double:
+        return [no_double]
+    if cube.should_beaver:
+        take = gettext("Double, beaver"), cube.double_beaver, 2 * cube.double_take_standard_error
+    else:
+        take = gettext("Double, take"), cube.double_take, cube.double_take_standard_error
+    return [no_double, take, (gettext("Double, pass"), cube.double_pass, 0.0)]
+
+
 def list_cube_options(analysis: CubeAnalysis) -> list[tuple[str, str, str]]:
     """Return each option's title, equity and equity difference (empty for the best option)."""
-    cube_evaluation = analysis.cube
-    options = [
-        (gettext("No double"), cube_evaluation.no_double, cube_evaluation.no_double_standard_error)
-    ]
-    if cube_evaluation.can_double:
-        options.append(
-            (
-                gettext("Double, take"),
-                cube_evaluation.double_take,
-                cube_evaluation.double_take_standard_error,
-            )
-        )
-        options.append((gettext("Double, pass"), cube_evaluation.double_pass, 0.0))
-    best_index = (1 if cube_evaluation.should_take else 2) if cube_evaluation.should_double else 0
+    cube = analysis.cube
+    best_index = (1 if cube.should_take else 2) if cube.should_double else 0
     return [
         (
             title,
             format_equity_with_error(equity, standard_error),
-            "" if index == best_index else format_equity(equity - cube_evaluation.equity),
+            "" if index == best_index else format_equity(equity - cube.equity),
         )
-        for index, (title, equity, standard_error) in enumerate(options)
+        for index, (title, equity, standard_error) in enumerate(list_cube_estimates(analysis))
     ]
+
+
+def describe_take_points(analysis: CubeAnalysis, names: tuple[str, str]) -> list[str]:
+    """Return the taker's take point here, and in a match both sides' without gammons.
+
+    `names` are the doubler's and the taker's.
+    """
+    if not analysis.cube.can_double:
+        return []
+    # Imported here, because they load numpy.
+    from gammon.analysis.take_points import compute_taker_take_point
+    from gammon.engine.match_equity import compute_take_point
+
+    variant, context = analysis.position.variant, analysis.position.scoring_context
+    lines = [
+        gettext("Take point of {player}, with these gammons: {take_point}. Wins: {wins}.").format(
+            player=names[1],
+            take_point=format_percentage(compute_taker_take_point(analysis)),
+            wins=format_percentage(analysis.probabilities.lose),
+        )
+    ]
+    if context.length:
+        template = gettext(
+            "Take points without gammons: {doubler} {doubler_value}, {taker} {taker_value}."
+        )
+        doubler_value, taker_value = (
+            format_percentage(compute_take_point(variant, side_context).live_cube)
+            for side_context in (context, context.swap_sides())
+        )
+        lines.append(
+            template.format(
+                doubler=names[0],
+                taker=names[1],
+                doubler_value=doubler_value,
+                taker_value=taker_value,
+            )
+        )
+    return lines
 
 
 def _describe_score(white_scoring_context: ScoringContext, names: tuple[str, str]) -> str:
@@ -210,23 +250,16 @@ def _format_play_table(analysis: PlayAnalysis, played_choice: Optional[Choice]) 
     return tabulate(rows, column_headers, disable_numparse=True)
 
 
-def _generate_cube_lines(analysis: CubeAnalysis, doubled: bool) -> Iterator[str]:
+def _generate_cube_lines(analysis: CubeAnalysis, is_doubled: bool) -> Iterator[str]:
     cube_evaluation = analysis.cube
     column_headers = [gettext("Action"), gettext("Equity"), gettext("Difference")]
     yield tabulate(list_cube_options(analysis), column_headers, disable_numparse=True)
     yield ""
     yield gettext("Right action: {action} ({precision})").format(
-        action=format_cube_action(analysis.action),
+        action=format_right_action(analysis),
         precision=format_precision(cube_evaluation.depth, cube_evaluation.trial_count),
     )
     yield format_probabilities(
-        analysis.get_decider_probabilities(doubled), analysis.position.variant
+        analysis.get_decider_probabilities(is_doubled), analysis.position.variant
     )
-    if analysis.take_points and analysis.scale:
-        own_take_point, opponent_take_point = (
-            format_percentage(take_point.live_cube) for take_point in analysis.take_points
-        )
-        template = gettext(
-            "Take points without gammons: {own} for the side on roll, {opponents} for the other"
-        )
-        yield template.format(own=own_take_point, opponents=opponent_take_point)
+    yield from describe_take_points(analysis, (gettext("the doubler"), gettext("the taker")))

@@ -302,9 +302,7 @@ def test_match_report_aggregates_all_games(log):
     assert [game.game for game in report.games] == [*range(1, match.state.game + 1)] != [1]
     assert report.chart[-1].value == 1 - match.state.result.winner
     assert white.result == pytest.approx(report.chart[-1].value - 0.5)
-    assert white.luck_adjusted_result == pytest.approx(
-        white.result - white.luck + black.luck
-    )
+    assert white.luck_adjusted_result == pytest.approx(white.result - white.luck + black.luck)
     assert white.luck == pytest.approx(sum(game.players[0].luck for game in report.games))
 
 
