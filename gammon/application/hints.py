@@ -49,7 +49,9 @@ def create_hint(state: MatchState) -> Hint:
     if state.actor_config.level:
         raise CommandRejectedError(gettext("It is the computer's turn; ask again on yours."))
     if state.phase == "beavered":
-        raise CommandRejectedError(gettext("Take a beaver as you would a double: with about a quarter of the wins."))
+        raise CommandRejectedError(
+            gettext("Take a beaver as you would a double: with about a quarter of the wins.")
+        )
     if state.turn and has_no_legal_play(state):
         raise RuleViolationError(find_blocked_turn_cause(state.turn))
     started_turn = state.turn if state.steps else None

@@ -230,7 +230,7 @@ def test_counts_for_pr_follows_extreme_gammon_cube_rules(
     cube = CubeDecision(no_double, double_take, True, Probabilities(0.5, 0, 0, 0.5, 0, 0), 2)
     decision = DecisionAnalysis(3, 2, 1, 1, 0, PositionRecord(position), "opening", choice, choice)
     assert (
-        rate_decision(decision, CubeAnalysis(position, cube, None, None)).counts_for_pr
+        rate_decision(decision, CubeAnalysis(position, cube, None)).counts_for_pr
         == expected_counts_for_pr
     )
 

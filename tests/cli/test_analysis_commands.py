@@ -47,6 +47,7 @@ def test_hint_outputs_cube_action(path):
         {
             "double": True,
             "take": True,
+            "beaver": False,
             "no_double": 14 / 36,
             "double_take": 28 / 36,
             "double_pass": 1,
