@@ -1,73 +1,42 @@
 """Verifies the integrity of a history, and rebuilds its projection tables."""
 
 import contextlib
-import gc
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
-from itertools import repeat
+import functools
 from pathlib import Path
-from typing import Any, Collection, Iterator, Optional, Sequence
+from typing import Any, Callable, Iterator, Optional, Sequence, TypeVar
 
-from gammon.analysis.batch import count_cores
 from gammon.analysis.projection import update_ratings
 from gammon.errors import GammonError
 from gammon.events.dice import derive_dice
-from gammon.events.log import EventLog, StoredEvent
-from gammon.events.storage import OpenMode
-from gammon.i18n import get_language, gettext, set_language
+from gammon.events.log import EventLog
+from gammon.events.snapshot import SnapshotLog
+from gammon.i18n import gettext
 from gammon.importing.merging.index import IMPORT_INDEX
+from gammon.processes import ProcessPool, count_cores
 from gammon.projections import tables
 from gammon.projections.base import Projection
-from gammon.projections.tables import ProgressCallback
+from gammon.projections.tables import Batch, BatchRows, ProgressCallback
 from gammon.projections.timeline import Timeline
 
-BATCH_SIZE = 100  # matches
+Result = TypeVar("Result")
+
 MIN_PARALLEL_EVENT_COUNT = 100_000  # below this, process startup outweighs the speedup
 MAX_PROCESS_COUNT = 8
 
 
-class _CachingLog(EventLog):
-    """For one read transaction: the projections reuse the streams that a replay has decoded."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, OpenMode.EXISTING)
-        self._streams: dict[str, list[StoredEvent]] = {}
-
-    def read_stream(
-        self,
-        stream: str,
-        after: int = 0,
-        skips_corrupt_events: bool = False,
-        event_types: Collection[str] = (),
-        skip_damaged: bool = False,
-    ) -> Iterator[StoredEvent]:
-        if not (after or skip_damaged or event_types or stream in self._streams):
-            self._streams[stream] = list(super().read_stream(stream))
-        if stream not in self._streams:
-            return super().read_stream(stream, after, skip_damaged, event_types)
-        stored_events, selected_types = self._streams[stream][after:], set(event_types)
-        return iter(
-            [
-                stored_event
-                for stored_event in stored_events
-                if stored_event.event.type in selected_types
-            ]
-            if selected_types
-            else stored_events
-        )
-
-
-def update_tables(log: EventLog, progress: Optional[ProgressCallback] = None) -> None:
+def update_tables(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
     """Update every projection, including those of the packages above `projections`."""
-    tables.update_projections(log, progress)
-    update_ratings(log, progress)
+    if _is_large(log) and not log.is_read_only:
+        _fill_empty_tables(log, report_progress)
+    tables.update_projections(log, report_progress)
+    update_ratings(log, report_progress)
 
 
-def rebuild_tables(log: EventLog, progress: Optional[ProgressCallback] = None) -> None:
+def rebuild_tables(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
     log.reject_if_read_only()
-    tables.discard_projection(log, IMPORT_INDEX)  # only an import reads it, and rebuilds it
-    tables.rebuild_projections(log, progress)
-    update_ratings(log, progress)
+    for projection in _list_all_projections():  # only an import reads its index, and rebuilds it
+        tables.discard_projection(log, projection)
+    update_tables(log, report_progress)
 
 
 def verify_rolls(timeline: Timeline) -> tuple[int, list[int]]:
@@ -89,18 +58,14 @@ def verify_rolls(timeline: Timeline) -> tuple[int, list[int]]:
 
 
 def find_integrity_errors(
-    log: EventLog, progress: Optional[ProgressCallback] = None
+    log: EventLog, report_progress: Optional[ProgressCallback] = None
 ) -> Iterator[str]:
     """Yield one message for each integrity error in the file, events, dice or tables of `log`.
 
     Read-only: missing or stale tables are updated before their next use.
     """
-    match_ids = tables.list_match_ids(log)
-    batches = [
-        match_ids[start_index : start_index + BATCH_SIZE]
-        for start_index in range(0, len(match_ids), BATCH_SIZE)
-    ]
-    with _start_verification(log, batches) as batch_errors:
+    batches = tables.plan_batches(log, 0)
+    with _map_batches(log, _verify_matches, batches) as batch_errors:
         if corruption_message := log.find_file_damage():
             yield gettext("The file is damaged ({cause}).").format(cause=corruption_message)
             return
@@ -112,8 +77,8 @@ def find_integrity_errors(
             ]
         yield from other_errors
         for index, errors in enumerate(batch_errors):
-            if progress:
-                progress(index, len(batches))
+            if report_progress:
+                report_progress(index, len(batches))
             yield from errors
 
 
@@ -145,35 +110,52 @@ def _find_orphaned_rows(log: EventLog, match_ids: set[str]) -> Iterator[str]:
         yield message.format(match_id=match_id)
 
 
+def _is_large(log: EventLog) -> bool:
+    return log.path is not None and log.get_last_position() >= MIN_PARALLEL_EVENT_COUNT
+
+
 @contextlib.contextmanager
-def _start_verification(
-    log: EventLog, batches: Sequence[Sequence[str]]
-) -> Iterator[Iterator[list[str]]]:
-    """Yield an iterator of errors per batch. For a large `log`, workers start immediately."""
-    if not log.path or log.get_last_position() < MIN_PARALLEL_EVENT_COUNT:
-        yield (_verify_matches(log, batch) for batch in batches)
+def _map_batches(
+    log: EventLog, function: Callable[[EventLog, list[str]], Result], batches: Sequence[Batch]
+) -> Iterator[Iterator[Result]]:
+    """Yield the results of `function` by batch. For a large `log`, workers start immediately."""
+    if not _is_large(log):
+        yield (function(log, batch.match_ids) for batch in batches)
         return
-    executor = ProcessPoolExecutor(
-        min(count_cores(), MAX_PROCESS_COUNT),
-        multiprocessing.get_context("spawn"),  # an SQLite connection must not cross a fork
-        initializer=_initialise_worker,
-        initargs=(get_language(),),
-    )
-    try:
-        yield executor.map(_open_and_verify_matches, repeat(log.path), batches)
-    finally:
-        executor.shutdown(cancel_futures=True)
+    with ProcessPool(min(count_cores(), MAX_PROCESS_COUNT)) as pool:
+        call_function = functools.partial(_call_on_snapshot, log.path, function)
+        yield pool.map(call_function, [batch.match_ids for batch in batches])
 
 
-def _initialise_worker(language: str) -> None:
-    set_language(language)
-    gc.disable()  # a replay allocates millions of tuples; `_open_and_verify_matches` collects
+def _call_on_snapshot(
+    path: Path, function: Callable[[EventLog, list[str]], Result], match_ids: list[str]
+) -> Result:
+    with contextlib.closing(SnapshotLog(path)) as log:
+        return function(log, match_ids)
 
 
-def _open_and_verify_matches(path: Path, match_ids: Sequence[str]) -> list[str]:
-    gc.collect(1)
-    with contextlib.closing(_CachingLog(path)) as log:
-        return _verify_matches(log, match_ids)
+def _fill_empty_tables(log: EventLog, report_progress: Optional[ProgressCallback]) -> None:
+    """Build new tables in worker processes. Stop if another connection starts to build them."""
+    projections = [
+        each for each in tables.list_projections() if not tables.prepare_tables(log, each)
+    ]
+    if not projections:
+        return
+    batches = tables.plan_batches(log, 0)
+    with _map_batches(log, functools.partial(_build_rows, projections), batches) as results:
+        for index, (batch, batch_rows) in enumerate(zip(batches, results)):
+            if report_progress:
+                report_progress(index, len(batches))
+            with log.begin_transaction():
+                for projection, rows in zip(projections, batch_rows):
+                    if not tables.store_batch_rows(log, projection, batch, rows):
+                        return
+
+
+def _build_rows(
+    projections: Sequence[Projection], log: EventLog, match_ids: list[str]
+) -> list[BatchRows]:
+    return [tables.build_batch_rows(log, projection, match_ids) for projection in projections]
 
 
 def _verify_matches(log: EventLog, match_ids: Sequence[str]) -> list[str]:

@@ -1,9 +1,8 @@
 """Converts events to and from their stored form, and upcasts those of older schema versions."""
 
-import functools
 import importlib.util
 import json
-from typing import Any, Callable
+from typing import Any, Callable, Iterable
 
 from pydantic import ValidationError
 
@@ -29,12 +28,14 @@ def list_event_types(predicate: Callable[[type[match.MatchEvent]], bool]) -> tup
 MATCH_EVENT_TYPES = list_event_types(lambda model: True)
 
 Fields = dict[str, Any]
+StoredForm = tuple[str, int, bytes]  # type, schema version, data
 
 # Each converts the fields of (type, schema version) to the next version; the default is identity.
 _UPCASTERS: dict[tuple[str, int], Callable[[Fields], Fields]] = {
     ("second_try_offered", 1): lambda fields: {"choice": "unknown", **fields},
 }
-_MAX_CACHED_LENGTH = 200  # bytes
+_MAX_CACHED_COUNT = 30_000
+_MAX_CACHED_LENGTH = 120  # bytes
 _FREQUENT_TYPES = ("moved", "turn_ended")
 _frequent_encodings: dict[tuple[Any, ...], str] = {}
 
@@ -51,9 +52,27 @@ def encode_event(event: Event) -> str:
 
 def decode_event(event_type: str, schema_version: int, data: bytes) -> Event:
     """Raises ValueError unless `data` is a valid event of `event_type` and `schema_version`."""
-    if len(data) <= _MAX_CACHED_LENGTH:
-        return _decode_short_event(event_type, schema_version, data)
-    return _decode_event(event_type, schema_version, data)
+    return _decoded_events[event_type, schema_version, data]
+
+
+def decode_events(rows: Iterable[StoredForm]) -> list[Event]:
+    """Like `decode_event`, with no Python call for a cached row: verification reads millions."""
+    return list(map(_decoded_events.__getitem__, rows))
+
+
+class _EventCache(dict[StoredForm, Event]):
+    """Most events are steps and rolls that recur."""
+
+    def __missing__(self, row: StoredForm) -> Event:
+        event = _decode_event(*row)
+        if len(self) >= _MAX_CACHED_COUNT:
+            self.clear()
+        if len(row[2]) <= _MAX_CACHED_LENGTH:
+            self[row] = event
+        return event
+
+
+_decoded_events = _EventCache()
 
 
 def _decode_event(event_type: str, schema_version: int, data: bytes) -> Event:
@@ -73,7 +92,3 @@ def _decode_event(event_type: str, schema_version: int, data: bytes) -> Event:
         raise ValueError(format_validation_error(error)) from error
     except TypeError as error:  # a field name that the constructor reserves
         raise ValueError(str(error)) from error
-
-
-# Most events are steps and rolls that recur.
-_decode_short_event = functools.lru_cache(maxsize=16384)(_decode_event)

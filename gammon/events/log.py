@@ -6,18 +6,27 @@ from pathlib import Path
 from typing import (
     TYPE_CHECKING,
     Any,
+    Callable,
     Collection,
+    Hashable,
     Iterable,
     Iterator,
     NamedTuple,
     Optional,
     Sequence,
+    TypeVar,
 )
 
 from gammon.errors import GammonError
 from gammon.events import storage
 from gammon.events.base import CorruptStreamError, Event
-from gammon.events.codec import MATCH_EVENT_TYPES, SCHEMA_VERSION, decode_event, encode_event
+from gammon.events.codec import (
+    MATCH_EVENT_TYPES,
+    SCHEMA_VERSION,
+    decode_event,
+    decode_events,
+    encode_event,
+)
 from gammon.events.connection import (
     READ_ONLY_MESSAGE,
     StorageError,
@@ -32,6 +41,7 @@ from gammon.i18n import gettext
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+Result = TypeVar("Result")
 EncodedEvent = tuple[str, str, str]  # type, time, and the result of `encode_event`
 
 # Seeks from each stream to the next in the index, instead of scanning every event.
@@ -212,7 +222,7 @@ class EventLog:
         if allows_gaps or versions[-1] == after_version + len(rows):
             with contextlib.suppress(ValueError):
                 # Column-wise `map` loops run in C; verification reads millions of events.
-                events = list(map(decode_event, type_names, schema_versions, data))
+                events = decode_events(zip(type_names, schema_versions, data))
                 return map(StoredEvent, versions, timestamps, events)
         return _decode_corrupt_rows(stream, after_version, rows, skips_corrupt_events, allows_gaps)
 
@@ -220,6 +230,10 @@ class EventLog:
         """Return the events of `stream` as stored, in whichever schema version."""
         sql = "SELECT type, time, data FROM events WHERE stream = ? ORDER BY version"
         return self.query_rows(sql, [stream])
+
+    def compute_once(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """Return `compute()`. A `SnapshotLog`, which cannot change, remembers it by `key`."""
+        return compute()
 
     def _open_database(self) -> None:
         self.connection, self.is_read_only = storage.open_database(self.path, self._mode)

@@ -31,9 +31,11 @@ class Projection(abc.ABC):
     version: ClassVar[int]  # changing it, or any row model's fields, rebuilds the tables
     row_models: ClassVar[Mapping[str, type[Row]]]  # by table name
     indexes: ClassVar[Mapping[str, Sequence[Sequence[str]]]] = {}  # columns, by table name
-    # Rows that depend on nothing else can be built without the write lock.
-    reads_only_events: ClassVar[bool] = False
 
     @abc.abstractmethod
     def build_rows(self, log: EventLog, match_id: str) -> Iterable[Row]:
         """Return all the rows that the tables should hold for `match_id`."""
+
+    def read_input_stamp(self, log: EventLog, match_id: str) -> object:
+        """Return a value that changes with any input of `build_rows` other than the events."""
+        return None

@@ -22,7 +22,6 @@ class LivePositionRow(Row):
 class LivePositionProjection(Projection):
     name = "live_positions"
     version = 1
-    reads_only_events = True
     row_models = {"live_positions": LivePositionRow}
     indexes = {"live_positions": [("position_key",)]}
 

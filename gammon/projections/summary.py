@@ -78,7 +78,6 @@ class ScoreTree(EventTree[ScoreState]):
 class SummaryProjection(Projection):
     name = "records"
     version = 3
-    reads_only_events = True
     row_models = {
         "matches": MatchSummaryRow,
         "games": GameRow,
@@ -92,6 +91,9 @@ class SummaryProjection(Projection):
     }
 
     def build_rows(self, log: EventLog, match_id: str) -> Iterable[Row]:
+        return log.compute_once((self.name, match_id), lambda: self._build_rows(log, match_id))
+
+    def _build_rows(self, log: EventLog, match_id: str) -> list[Row]:
         try:
             tree = ScoreTree(match_id, log.read_stream(match_id, event_types=SUMMARY_EVENT_TYPES))
             return [] if tree.is_absorbed else list(_summarise_match(log, tree))

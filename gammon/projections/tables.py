@@ -3,7 +3,6 @@
 import dataclasses
 import functools
 import operator
-import time
 import zlib
 from collections import Counter
 from typing import (
@@ -11,6 +10,7 @@ from typing import (
     Callable,
     Iterable,
     Iterator,
+    NamedTuple,
     Optional,
     Sequence,
     TypeVar,
@@ -26,7 +26,9 @@ from gammon.projections.summary import SummaryProjection
 ProgressCallback = Callable[[int, int], None]  # completed count, total count
 ProjectionType = TypeVar("ProjectionType", bound=Projection)
 
-MAX_BATCH_SECONDS = 0.035  # time limit for building rows; bounds the write lock duration
+# These bound the time for which a batch holds the write lock.
+MAX_BATCH_MATCH_COUNT = 50
+MAX_BATCH_EVENT_COUNT = 10_000
 
 _projections: dict[str, Projection] = {}
 
@@ -36,6 +38,17 @@ class _CheckpointRow:
     name: str
     version: str
     position: int  # the log position of the last projected event
+
+
+class Batch(NamedTuple):
+    match_ids: list[str]
+    old_checkpoint: int
+    new_checkpoint: int  # it precedes the first new event of the next batch
+
+
+class BatchRows(NamedTuple):
+    values_by_table: dict[str, list[tuple[Any, ...]]]
+    input_stamps: list[object]
 
 
 def register_projection(projection: ProjectionType) -> ProjectionType:
@@ -70,27 +83,16 @@ def update_projection(
     log: EventLog, projection: Projection, report_progress: Optional[ProgressCallback] = None
 ) -> None:
     """Replace the rows of each match that has new events. Creates the tables if necessary."""
-    while (checkpoint := read_checkpoint(log, projection)) != log.get_last_position():
-        if checkpoint is None:
-            with log.begin_transaction():
-                if read_checkpoint(log, projection) is None:
-                    _reset_tables(log, projection)
-        elif _project_new_events(log, projection, checkpoint, report_progress):
+    while (checkpoint := prepare_tables(log, projection)) != log.get_last_position():
+        batches = plan_batches(log, checkpoint)
+        for index, batch in enumerate(batches):
+            if report_progress:
+                report_progress(index, len(batches))
+            rows = build_batch_rows(log, projection, batch.match_ids)
+            if not store_batch_rows(log, projection, batch, rows):
+                break
+        else:
             return
-
-
-def rebuild_projections(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
-    for projection in list_projections():
-        rebuild_projection(log, projection, report_progress)
-
-
-def rebuild_projection(
-    log: EventLog, projection: Projection, report_progress: Optional[ProgressCallback] = None
-) -> None:
-    """Reset and repopulate the tables of `projection`; the next update resumes if aborted."""
-    with log.begin_transaction():
-        _reset_tables(log, projection)
-    update_projection(log, projection, report_progress)
 
 
 def discard_projection(log: EventLog, projection: Projection) -> None:
@@ -98,6 +100,22 @@ def discard_projection(log: EventLog, projection: Projection) -> None:
     if read_checkpoint(log, projection):
         with log.begin_transaction():
             _reset_tables(log, projection)
+
+
+def rebuild_projections(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
+    """Reset and repopulate all tables; if this is aborted, the next update resumes it."""
+    for projection in list_projections():
+        discard_projection(log, projection)
+    update_projections(log, report_progress)
+
+
+def prepare_tables(log: EventLog, projection: Projection) -> int:
+    """Create the tables of `projection` if they are missing or outdated. Return its checkpoint."""
+    while (checkpoint := read_checkpoint(log, projection)) is None:
+        with log.begin_transaction():
+            if read_checkpoint(log, projection) is None:
+                _reset_tables(log, projection)
+    return checkpoint
 
 
 def count_unprojected_events(log: EventLog) -> int:
@@ -182,60 +200,59 @@ def _reset_tables(log: EventLog, projection: Projection) -> None:
     _write_checkpoint(log, projection, 0)
 
 
-def _project_new_events(
-    log: EventLog,
-    projection: Projection,
-    checkpoint: int,
-    report_progress: Optional[ProgressCallback],
-) -> bool:
-    """Commit in short batches. Return False if another connection moved the checkpoint."""
+def plan_batches(log: EventLog, checkpoint: int) -> list[Batch]:
+    """Divide the matches with events after `checkpoint` into batches that are quick to store."""
     with log.begin_transaction(is_write=False):
         last_position = log.get_last_position()
         first_positions = log.find_changed_matches(checkpoint)
-    match_ids = list(first_positions)
-    # The checkpoint after n matches precedes the first new event of match n + 1.
-    checkpoints = [position - 1 for position in first_positions.values()] + [last_position]
-    completed_count = 0
-
-    def build_batch() -> tuple[list[Row], int]:
-        """Return the rows of the next matches, and the index after the last of them."""
-        rows: list[Row] = []
-        index, deadline = completed_count, time.monotonic() + MAX_BATCH_SECONDS
-        with log.begin_transaction(is_write=False):
-            while index < len(match_ids) and (
-                index == completed_count or time.monotonic() < deadline
-            ):
-                if report_progress:
-                    report_progress(index, len(match_ids))
-                rows += projection.build_rows(log, match_ids[index])
-                index += 1
-        return rows, index
-
-    while True:
-        prepared_batch = build_batch() if projection.reads_only_events else None
-        with log.begin_transaction():
-            if read_checkpoint(log, projection) != checkpoint:
-                return False
-            rows, end_index = prepared_batch or build_batch()
-            _replace_rows(log, projection, match_ids[completed_count:end_index], rows)
-            checkpoint, completed_count = checkpoints[end_index], end_index
-            _write_checkpoint(log, projection, checkpoint)
-        if completed_count == len(match_ids):
-            return True
-
-
-def _replace_rows(
-    log: EventLog, projection: Projection, match_ids: Sequence[str], rows: Iterable[Row]
-) -> None:
-    rows = list(rows)
-    for table, model in projection.row_models.items():
-        log.connection.executemany(f"DELETE FROM [{table}] WHERE match = ?", zip(match_ids))
-        placeholders = ", ".join("?" * len(list_columns(model)))
-        # Not insert_all, whose inspection of every value would take a third of a rebuild's time.
-        log.connection.executemany(
-            f"INSERT INTO [{table}] ({_format_columns(model)}) VALUES ({placeholders})",
-            _list_row_values(rows, model),
+    batches: list[Batch] = []
+    match_ids: list[str] = []
+    for match_id, position in first_positions.items():
+        is_full = (
+            len(match_ids) >= MAX_BATCH_MATCH_COUNT or position - checkpoint > MAX_BATCH_EVENT_COUNT
         )
+        if match_ids and is_full:
+            batches.append(Batch(match_ids, checkpoint, position - 1))
+            match_ids, checkpoint = [], position - 1
+        match_ids.append(match_id)
+    return [*batches, Batch(match_ids, checkpoint, last_position)]
+
+
+def build_batch_rows(log: EventLog, projection: Projection, match_ids: Sequence[str]) -> BatchRows:
+    """Return the rows of `match_ids` as plain values, without taking the write lock."""
+    with log.begin_transaction(is_write=False):
+        rows = [row for match_id in match_ids for row in projection.build_rows(log, match_id)]
+        values_by_table = {
+            table: _list_row_values(rows, model) for table, model in projection.row_models.items()
+        }
+        return BatchRows(values_by_table, _read_input_stamps(log, projection, match_ids))
+
+
+def store_batch_rows(log: EventLog, projection: Projection, batch: Batch, rows: BatchRows) -> bool:
+    """Replace the rows of `batch`. Return False if another connection has moved the checkpoint."""
+    with log.begin_transaction():
+        if read_checkpoint(log, projection) != batch.old_checkpoint:
+            return False
+        if rows.input_stamps != _read_input_stamps(log, projection, batch.match_ids):
+            rows = build_batch_rows(log, projection, batch.match_ids)
+        for table, model in projection.row_models.items():
+            log.connection.executemany(
+                f"DELETE FROM [{table}] WHERE match = ?", zip(batch.match_ids)
+            )
+            placeholders = ", ".join("?" * len(list_columns(model)))
+            # Not insert_all, whose inspection of every value would take a third of a rebuild's time.
+            log.connection.executemany(
+                f"INSERT INTO [{table}] ({_format_columns(model)}) VALUES ({placeholders})",
+                rows.values_by_table[table],
+            )
+        _write_checkpoint(log, projection, batch.new_checkpoint)
+    return True
+
+
+def _read_input_stamps(
+    log: EventLog, projection: Projection, match_ids: Sequence[str]
+) -> list[object]:
+    return [projection.read_input_stamp(log, match_id) for match_id in match_ids]
 
 
 def _format_columns(model: type[Row]) -> str:

@@ -48,7 +48,7 @@ KILLED_REBUILD_SCRIPT = """
 import os, pathlib, sys
 from gammon.events.log import EventLog
 from gammon.projections import tables
-tables.MAX_BATCH_SECONDS = 0
+tables.MAX_BATCH_MATCH_COUNT = 1
 tables.rebuild_projections(
     EventLog(pathlib.Path(sys.argv[1])), lambda count, _: count == 6 and os._exit(9)
 )
@@ -209,7 +209,7 @@ def test_corrupt_event_affects_only_its_match(log, path, data):
 
 def test_verify_detects_modified_dice_and_tables(log, path, monkeypatch):
     monkeypatch.setattr("gammon.play.aggregate.generate_seed", lambda: "0" * 64)
-    match = start_match(log, create_position())
+    match = start_match(log, first_side=0)
     match.execute_command(Roll())
     update_projections(log)
     altered_dice = json.dumps([die % 6 + 1 for die in match.state.dice])
@@ -232,7 +232,7 @@ def test_parallel_verify_reports_same_errors_as_serial(log, path, match_ids, mon
     expected_errors = sorted(find_integrity_errors(log))
     assert all(text in " ".join(expected_errors) for text in (match_ids[3], match_ids[7], "orphan"))
     monkeypatch.setattr(maintenance, "MIN_PARALLEL_EVENT_COUNT", 0)
-    monkeypatch.setattr(maintenance, "BATCH_SIZE", 5)
+    monkeypatch.setattr("gammon.projections.tables.MAX_BATCH_MATCH_COUNT", 5)
     assert sorted(find_integrity_errors(log)) == expected_errors
 
 
@@ -262,3 +262,17 @@ def test_backward_clock_change_preserves_events(log):
         find_latest_match(log).id == match.id and MatchAggregate(log, match.id).state == match.state
     )
     assert list(find_integrity_errors(log)) == []
+
+
+def test_parallel_rebuild_gives_the_rows_of_a_serial_one(log, match_ids, monkeypatch):
+    def read_tables():
+        return [log.query_rows(f"SELECT * FROM {table}") for table in ("matches", "games", "dice")]
+
+    update_projections(log)
+    expected_tables = read_tables()
+    log.query_rows("DELETE FROM games")
+    monkeypatch.setattr(maintenance, "MIN_PARALLEL_EVENT_COUNT", 0)
+    monkeypatch.setattr("gammon.projections.tables.MAX_BATCH_MATCH_COUNT", 5)
+    monkeypatch.setattr("gammon.projections.tables.update_projections", lambda *arguments: None)
+    maintenance.rebuild_tables(log)
+    assert read_tables() == expected_tables
