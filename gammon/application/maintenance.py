@@ -5,7 +5,7 @@ import functools
 from pathlib import Path
 from typing import Any, Callable, Iterator, Optional, Sequence, TypeVar
 
-from gammon.analysis.projection import update_ratings
+from gammon.analysis.projection import prepare_cache
 from gammon.errors import GammonError
 from gammon.events.dice import derive_dice
 from gammon.events.log import EventLog
@@ -26,10 +26,10 @@ MAX_PROCESS_COUNT = 8
 
 def update_tables(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
     """Update every projection, including those of the packages above `projections`."""
+    prepare_cache(log)
     if _is_large(log) and not log.is_read_only:
         _fill_empty_tables(log, report_progress)
     tables.update_projections(log, report_progress)
-    update_ratings(log, report_progress)
 
 
 def rebuild_tables(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:

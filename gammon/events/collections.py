@@ -4,7 +4,7 @@ from typing import Literal, Optional
 
 from pydantic import StrictBool
 
-from gammon.events.base import Count, Event, Id, Length, Model, Name, Text
+from gammon.events.base import Count, Event, Id, Length, Model, Name, NoteText
 from gammon.events.match_config import Setup
 from gammon.rules.variants import VariantName
 
@@ -31,7 +31,7 @@ class PositionSaved(Event):
     id: Id
     collection: Name
     position: StoredPosition
-    note: Text
+    note: NoteText
     tags: tuple[Name, ...]
     match: Optional[Id] = None
     at: Optional[Count] = None  # the version in `match` that it was taken from

@@ -83,7 +83,7 @@ def update_projection(
     log: EventLog, projection: Projection, report_progress: Optional[ProgressCallback] = None
 ) -> None:
     """Replace the rows of each match that has new events. Creates the tables if necessary."""
-    while (checkpoint := prepare_tables(log, projection)) != log.get_last_position():
+    while log.get_last_position() != (checkpoint := prepare_tables(log, projection)):
         batches = plan_batches(log, checkpoint)
         for index, batch in enumerate(batches):
             if report_progress:
@@ -240,7 +240,7 @@ def store_batch_rows(log: EventLog, projection: Projection, batch: Batch, rows: 
                 f"DELETE FROM [{table}] WHERE match = ?", zip(batch.match_ids)
             )
             placeholders = ", ".join("?" * len(list_columns(model)))
-            # Not insert_all, whose inspection of every value would take a third of a rebuild's time.
+            # Not insert_all, whose inspection of values would take a third of a rebuild's time.
             log.connection.executemany(
                 f"INSERT INTO [{table}] ({_format_columns(model)}) VALUES ({placeholders})",
                 rows.values_by_table[table],
