@@ -16,10 +16,10 @@ from pathlib import Path
 
 from bench import gnubg
 from bench.common import GAMMON_COMMAND, format_durations, load_cases, parse_board
+from gammon.application.exporter import export_match
 from gammon.engine.search import Engine
 from gammon.events.log import EventLog
 from gammon.events.match_config import MatchConfig, PlayerConfig
-from gammon.formats.exporter import export_match
 from gammon.formats.position_ids import format_gnubg_id, format_xgid, parse_position_id
 from gammon.importing.importer import import_paths
 from gammon.play.aggregate import MatchAggregate

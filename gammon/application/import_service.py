@@ -8,9 +8,9 @@ from typing import Callable, Optional, Sequence
 from gammon.application.tasks import Scheduler, Task, TaskExecutor
 from gammon.events.log import EventLog
 from gammon.events.storage import OpenMode
-from gammon.importing.report import ImportProgress, ImportReport, ReportProgress
+from gammon.importing.report import ImportProgress, ImportReport, ProgressListener
 
-_ImportFunction = Callable[[EventLog, ReportProgress, threading.Event], ImportReport]
+_ImportFunction = Callable[[EventLog, ProgressListener, threading.Event], ImportReport]
 
 
 class ImportService:
@@ -31,28 +31,35 @@ class ImportService:
     def is_running(self) -> bool:
         return bool(self._cancel_events)
 
-    def import_paths(self, paths: Sequence[Path], encoding: Optional[str] = None) -> None:
+    def import_paths(
+        self,
+        paths: Sequence[Path],
+        encoding: Optional[str] = None,
+        on_imported: Callable[[ImportReport], object] = lambda report: None,
+    ) -> None:
+        """`on_imported` receives the report after `on_finished`."""
+
         def run_import(
-            log: EventLog, progress: ReportProgress, cancel_event: threading.Event
+            log: EventLog, on_progress: ProgressListener, cancel_event: threading.Event
         ) -> ImportReport:
             from gammon.importing.importer import import_paths
 
-            return import_paths(log, paths, progress, encoding, cancel_event)
+            return import_paths(log, paths, on_progress, encoding, cancel_event)
 
-        self._submit_import(run_import, reports_empty_import=True)
+        self._submit_import(run_import, on_imported)
 
     def import_watched_directory(self, directory: str) -> None:
         """Import the new files in `directory`; a no-op if `directory` is an empty string."""
 
         def run_import(
-            log: EventLog, progress: ReportProgress, cancel_event: threading.Event
+            log: EventLog, on_progress: ProgressListener, cancel_event: threading.Event
         ) -> ImportReport:
             from gammon.importing.watching import import_new_files
 
-            return import_new_files(log, Path(directory), progress, cancel_event)
+            return import_new_files(log, Path(directory), on_progress, cancel_event)
 
         if directory:
-            self._submit_import(run_import, reports_empty_import=False)
+            self._submit_import(run_import)
 
     def stop_imports(self) -> None:
         """Cancel all running and queued imports. Stored matches are retained and reported."""
@@ -64,7 +71,12 @@ class ImportService:
         self.stop_imports()
         self.executor.shutdown()
 
-    def _submit_import(self, run_import: _ImportFunction, reports_empty_import: bool) -> None:
+    def _submit_import(
+        self,
+        run_import: _ImportFunction,
+        on_imported: Optional[Callable[[ImportReport], object]] = None,
+    ) -> None:
+        """Without `on_imported`, an import that changes and refuses nothing is not reported."""
         cancel_event = threading.Event()
 
         def run_task(task: Task) -> ImportReport:
@@ -77,10 +89,12 @@ class ImportService:
 
         def finish_import(report: Optional[ImportReport] = None) -> None:
             self._cancel_events.remove(cancel_event)
-            if report and (reports_empty_import or report.has_changes or report.failures):
+            if report and (on_imported or report.has_changes or report.failures):
                 self.report = report
                 self._on_finished(report)
             self._set_progress(None)
+            if report and on_imported:
+                on_imported(report)
 
         self._cancel_events.append(cancel_event)
         self.executor.submit(run_task, finish_import, finish_import)

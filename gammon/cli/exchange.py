@@ -18,7 +18,7 @@ class _FormatChoice(click.Choice):
 
     @property
     def choices(self) -> Sequence[str]:  # type: ignore[override]
-        from gammon.formats.exporter import list_export_formats
+        from gammon.application.exporter import list_export_formats
 
         return [export_format.name for export_format in list_export_formats()]
 
@@ -67,7 +67,7 @@ def export_matches(
     output_path: Optional[Path],
     format_name: Optional[str],
 ) -> None:
-    from gammon.formats import exporter
+    from gammon.application import exporter
     from gammon.projections.history import find_match, list_matches
 
     if bool(match_id) == exports_all:

@@ -1,13 +1,12 @@
-"""Applies the rules to a record's games, and encodes them as the events of an ordinary match."""
+"""Applies the rules to a record's games, and converts them to the events of an ordinary match."""
 
 import functools
 from typing import NamedTuple, Optional
 
 from gammon.errors import GammonError
 from gammon.events import match as events
-from gammon.events.codec import encode_event
 from gammon.events.match_config import Checkers, MatchConfig, PlayerConfig, Setup
-from gammon.formats.plays import apply_hops, compute_closed_mask, resolve_play
+from gammon.formats.plays import apply_hops
 from gammon.formats.record import (
     CubeAction,
     GameRecord,
@@ -22,21 +21,25 @@ from gammon.formats.record import (
 from gammon.i18n import gettext
 from gammon.importing.results import FinalState, resolve_game_result
 from gammon.rules.board import Board, has_won, swap_sides
-from gammon.rules.movement import BAR
+from gammon.rules.movement import BAR, OPPONENT, get_closed_mask
 from gammon.rules.position import MAX_CUBE_VALUE, MAX_MATCH_LENGTH, ScoringContext
 from gammon.rules.scoring import compute_win_size, is_crawford_game
+from gammon.rules.turn import Steps, Turn, begin_turn, find_steps, generate_plays
 from gammon.rules.variants import VARIANTS
-
-TypeAndData = tuple[str, str]  # an event as the log stores it
 
 PLACEHOLDER_PLAYER = PlayerConfig(player="nobody")
 MAX_SCORE = 10**8
 MAX_ILLEGAL_PLAY_COUNT = 50  # and one more for each game; each costs a search of all legal plays
 
+# Validating each instance of these frequent, immutable events would dominate the import time.
+_create_roll = functools.lru_cache(maxsize=16384)(events.Rolled)
+_create_step = functools.cache(events.Moved)
+_create_turn_end = functools.cache(events.TurnEnded)
+
 
 class ConvertedMatch(NamedTuple):
     config: MatchConfig  # with placeholder players
-    events: list[TypeAndData]  # from the first `game_started`
+    events: list[events.GameEvent]
     notes: dict[int, str]  # by index into `events`
     warnings: list[str]
 
@@ -57,18 +60,21 @@ def _create_located_error(line_number: int, game_number: int, cause: str) -> Gam
     return GammonError(gettext("game {game}: {cause}").format(game=game_number, cause=cause))
 
 
-def _encode_game_event(event: events.GameEvent) -> TypeAndData:
-    return event.type, encode_event(event)
+def _resolve_play(turn: Turn, recorded_board: Board) -> Optional[tuple[Steps, Board]]:
+    """Return the legal steps to `recorded_board` and their result, or None if there are none.
 
-
-@functools.lru_cache(maxsize=None)
-def _encode_step(side: int, point: int, die: int) -> TypeAndData:
-    return _encode_game_event(events.Moved(by="human", side=side, point=point, die=die))
-
-
-@functools.lru_cache(maxsize=None)
-def _encode_turn_end(side: int, actor: events.Actor) -> TypeAndData:
-    return _encode_game_event(events.TurnEnded(by=actor, side=side))
+    A hit at an intermediate point may be missing from `recorded_board`.
+    """
+    if (steps := find_steps(turn, recorded_board)) is not None:
+        return steps, recorded_board
+    plays_with_more_hits = [
+        (steps, board)
+        for steps, board in generate_plays(turn)
+        if board[:OPPONENT] == recorded_board[:OPPONENT]
+        and board[OPPONENT + BAR] > recorded_board[OPPONENT + BAR]
+    ]
+    plays_with_more_hits.sort(key=lambda play: play[1][OPPONENT + BAR])
+    return next(iter(plays_with_more_hits), None)
 
 
 def _format_recorded_roll(action: Play | UnplayedRoll) -> str:
@@ -88,11 +94,12 @@ class _Converter:
         self._record = record
         self._variant = VARIANTS[record.config.variant]
         self._rule_set = self._variant.rule_set
-        self._events: list[TypeAndData] = []
+        self._events: list[events.GameEvent] = []
         self._notes: dict[int, str] = {}
         self._warnings: list[str] = []
         self._setup: Optional[Setup] = None
-        self._has_cube_action = False
+        self._has_beaver = False
+        self._max_cube_value = 1  # of those offered
         self._game_number = 0
         self._illegal_play_count = 0
 
@@ -102,12 +109,18 @@ class _Converter:
             self._begin_game(game, previous_game)
             self._convert_actions(game, is_last_game=next_game is None)
             self._end_game(game, next_game)
+        has_cube_limit = self._max_cube_value <= config.cube_limit < MAX_CUBE_VALUE
+        if self._max_cube_value > config.cube_limit:
+            message = gettext("The cube passes the file's limit of {limit}, so that is ignored.")
+            self._warnings.append(message.format(limit=config.cube_limit))
         match_config = MatchConfig(
             variant=config.variant,
             seats=(PLACEHOLDER_PLAYER, PLACEHOLDER_PLAYER),
             length=config.length,
-            doubling=config.doubling or self._has_cube_action,
+            doubling=config.doubling or self._max_cube_value > 1,
             jacoby=config.jacoby and not config.length,
+            allows_beavers=(config.beavers or self._has_beaver) and not config.length or None,
+            cube_limit=config.cube_limit if has_cube_limit else None,
             dice="imported",
             setup=self._setup,
         )
@@ -124,12 +137,18 @@ class _Converter:
             )
         previous_score = previous_game.score if previous_game and game.is_crawford is None else None
         is_crawford = (
-            (config.crawford if game.is_crawford is None else game.is_crawford)
-            and is_crawford_game(config.length, game.score, previous_score)
-            and not any(isinstance(action, CubeAction) for action in game.actions)
-        )
+            config.crawford if game.is_crawford is None else game.is_crawford
+        ) and is_crawford_game(config.length, game.score, previous_score)
+        if is_crawford and any(isinstance(action, CubeAction) for action in game.actions):
+            is_crawford = False
+            if previous_game or game.is_crawford:  # else the Crawford game may have preceded it
+                message = gettext(
+                    'Game {game} has a double, which contradicts the Crawford rule (Crawford "On");'
+                    " the double is kept."
+                )
+                self._warnings.append(message.format(game=self._game_number))
         self._first_event_index = len(self._events)
-        self._add_event(
+        self._events.append(
             events.GameStarted(
                 by="auto", game=self._game_number, score=game.score, crawford=is_crawford
             )
@@ -139,7 +158,7 @@ class _Converter:
         self._is_opening = True
         self._cube_value = 1
         self._cube_owner: Optional[int] = None
-        self._is_doubled = self._is_beavered = False
+        self._answering_side: Optional[int] = None  # of a pending double or beaver
         self._winner: Optional[int] = None
         self._board_win_size = 0
         self._unattached_comment = join_comments(
@@ -198,8 +217,8 @@ class _Converter:
         )
         try:
             recorded_board = self._get_recorded_board(action)
-            dice = max(action.dice), min(action.dice)
-            is_legal = resolve_play(self._rule_set, self._board, dice, recorded_board) is not None
+            turn = begin_turn(self._rule_set, self._board, action.dice)
+            is_legal = _resolve_play(turn, recorded_board) is not None
         except GammonError:
             if not is_repeat:
                 raise
@@ -221,7 +240,8 @@ class _Converter:
         return play.result or apply_hops(self._rule_set, self._board, play.hops)
 
     def _set_active_side(self, side: int) -> None:
-        if self._is_doubled:
+        self._take_pending_beaver()
+        if self._answering_side is not None:
             raise GammonError(gettext("the double was neither taken nor dropped."))
         if side != self._side and self._has_started:
             self._end_turn("auto")  # the other side's cell is empty
@@ -230,40 +250,39 @@ class _Converter:
         self._has_started = True
 
     def _end_turn(self, actor: events.Actor) -> None:
-        self._events.append(_encode_turn_end(self._side, actor))
+        self._events.append(_create_turn_end(by=actor, side=self._side))
         self._board, self._side = swap_sides(self._board), 1 - self._side
         self._turn_number += 1
 
     def _add_roll(self, action: Play | UnplayedRoll) -> None:
         self._set_active_side(action.side)
-        high_die, low_die = action.dice
-        if high_die < low_die:
-            high_die, low_die = low_die, high_die
+        high_die, low_die = sorted(action.dice, reverse=True)
         if not 1 <= low_die <= high_die <= 6:
             raise GammonError(gettext("a die shows a number outside 1 to 6."))
-        data = (
-            f'{{"by":"human","side":{action.side},"game":{self._game_number},'
-            f'"turn":{self._turn_number},"dice":[{high_die},{low_die}]'
-        )
-        if self._is_opening and high_die != low_die:
-            data += ',"opening":true'
-        self._is_opening = False
+        is_opening = self._is_opening and high_die != low_die and self._variant.plays_opening_throw
+        self._is_opening, entering_dice = False, None
         if self._board[BAR]:
-            closed_mask = compute_closed_mask(self._rule_set, self._board)
-            entries = [str(die) for die in range(1, 7) if not closed_mask >> (BAR - die) & 1]
-            data += f',"entries":[{",".join(entries)}]'
-        if action.comment or self._unattached_comment:
-            self._add_note(action.comment)
-        self._events.append(("rolled", data + "}"))
+            closed_mask = get_closed_mask(self._rule_set, self._board)
+            entering_dice = tuple(die for die in range(1, 7) if not closed_mask >> (BAR - die) & 1)
+        roll = _create_roll(
+            by="human",
+            side=action.side,
+            game=self._game_number,
+            turn=self._turn_number,
+            dice=(high_die, low_die),
+            opening=is_opening or None,
+            entries=entering_dice,
+        )
+        self._add_event(roll, action.comment)
 
     def _add_play(self, play: Play, recorded_board: Board) -> bool:
         """Append the events of `play`, and return whether it is legal."""
-        side, (first_die, second_die) = play.side, play.dice
-        dice = play.dice if first_die > second_die else (second_die, first_die)
-        resolved_play = resolve_play(self._rule_set, self._board, dice, recorded_board)
-        if resolved_play:
+        side, turn = play.side, begin_turn(self._rule_set, self._board, play.dice)
+        if resolved_play := _resolve_play(turn, recorded_board):
             steps, self._board = resolved_play
-            self._events += [_encode_step(side, point, die) for point, die in steps]
+            self._events += [
+                _create_step(by="human", side=side, point=point, die=die) for point, die, _ in steps
+            ]
         else:
             self._illegal_play_count += 1
             if self._illegal_play_count > MAX_ILLEGAL_PLAY_COUNT + len(self._record.games):
@@ -288,49 +307,51 @@ class _Converter:
         return resolved_play is not None
 
     def _convert_cube_action(self, action: CubeAction) -> None:
-        self._has_cube_action = True
-        follows_take = self._events[-1][0] == "double_taken"
-        kind = action.kind
-        if kind == "double" and action.side != self._side and self._is_doubled:
-            kind = "beaver"
-        if kind == "double" and not (follows_take and self._is_beavered):  # else a raccoon
+        side, last_event = self._answering_side, self._events[-1]
+        if side is None and action.kind == "beaver" and isinstance(last_event, events.DoubleTaken):
+            self._events.pop()  # a beaver includes the take that some files write before it
+            side, self._cube_value = last_event.side, self._cube_value // 2
+        if action.kind == "double" and action.side != side:
             self._set_active_side(action.side)
-            self._is_opening, self._is_doubled = False, True
+            self._is_opening, self._answering_side = False, 1 - action.side
+            self._max_cube_value = max(self._max_cube_value, 2 * self._cube_value)
             self._add_event(events.Doubled(by="human", side=action.side), action.comment)
-        elif not self._is_doubled and not follows_take:
+        elif side is None:
             raise GammonError(gettext("there is no double to answer."))
-        elif self._is_doubled and kind == "drop":
-            self._is_doubled, self._winner = False, self._side
-            self._add_event(events.DoubleRefused(by="human", side=1 - self._side), action.comment)
-        elif self._is_doubled:
-            self._is_beavered = kind == "beaver"
-            self._add_take(self._cube_value * (4 if self._is_beavered else 2), action.comment)
+        elif action.kind == "drop":
+            self._answering_side, self._winner = None, 1 - side
+            self._add_event(events.DoubleRefused(by="human", side=side), action.comment)
         else:
-            # One event holds the outcome of a beaver and of every answer to it.
-            self._events.pop()
-            self._is_beavered = kind in ("beaver", "double")
-            if kind == "drop":
-                self._winner = 1 - action.side
-            cube_factor = {"drop": 0.5, "take": 1}.get(kind, 2)
-            self._add_take(int(self._cube_value * cube_factor), action.comment)
+            self._add_take(side, action.kind != "take", action.comment)
 
-    def _add_take(self, cube_value: int, comment: str) -> None:
-        if cube_value > MAX_CUBE_VALUE:
+    def _add_take(self, side: int, is_beaver: bool = False, comment: str = "") -> None:
+        self._cube_value, self._cube_owner = 2 * self._cube_value, 1 - self._side
+        self._max_cube_value = max(self._max_cube_value, self._cube_value * (1 + is_beaver))
+        if self._max_cube_value > MAX_CUBE_VALUE:
             raise GammonError(gettext("the cube stops at {limit}.").format(limit=MAX_CUBE_VALUE))
-        self._cube_value, self._cube_owner, self._is_doubled = cube_value, 1 - self._side, False
-        self._add_event(
-            events.DoubleTaken(by="human", side=1 - self._side, cube=cube_value), comment
-        )
+        self._has_beaver |= is_beaver
+        self._answering_side = 1 - side if is_beaver else None
+        event_class = events.Beavered if is_beaver else events.DoubleTaken
+        self._add_event(event_class(by="human", side=side, cube=self._cube_value), comment)
+
+    def _take_pending_beaver(self) -> None:
+        """Files need not write the take of a beaver."""
+        if self._answering_side is not None and self._events[-1].type == "beavered":
+            self._add_take(self._answering_side)
 
     def _convert_setup(self, setup: PositionSetup) -> None:
         self._variant.validate(setup.board)
         ScoringContext(setup.cube, "centre").validate()
         self._unattached_comment = join_comments(self._unattached_comment, setup.comment)
         is_first_action = len(self._events) == self._first_event_index + 1
+        follows_action = self._events[-1].by == "human" and self._answering_side is None
+        state = self._board, self._side, self._cube_value, self._cube_owner
+        if state == (setup.board, setup.side, setup.cube, setup.cube_owner) and follows_action:
+            return  # XG repeats the position that was reached
         self._is_opening = is_first_action and setup.board == self._variant.start
         if self._is_opening and setup.cube == 1 and setup.cube_owner is None:
             return
-        self._has_cube_action |= setup.cube > 1
+        self._max_cube_value = max(self._max_cube_value, setup.cube)
         checkers = Checkers.from_board(setup.board)
         if is_first_action and self._game_number == 1:
             self._setup = Setup(
@@ -344,11 +365,17 @@ class _Converter:
                 cube=setup.cube,
                 cube_owner=setup.cube_owner,
             )
-            self._events.append(_encode_game_event(event))
+            self._events.append(event)
         self._board, self._side, self._has_started = setup.board, setup.side, True
-        self._cube_value, self._cube_owner, self._is_doubled = setup.cube, setup.cube_owner, False
+        self._cube_value, self._cube_owner, self._answering_side = (
+            setup.cube,
+            setup.cube_owner,
+            None,
+        )
 
     def _end_game(self, game: GameRecord, next_game: Optional[GameRecord]) -> None:
+        if game.result:
+            self._take_pending_beaver()
         final_state = FinalState(
             self._cube_value, self._cube_owner, self._winner, self._board_win_size
         )
@@ -360,16 +387,12 @@ class _Converter:
             self._notes[self._first_event_index] = self._unattached_comment
 
     def _add_event(self, event: events.GameEvent, comment: str = "") -> None:
-        if not isinstance(event, events.GameStarted):
-            self._add_note(comment)
-        self._events.append(_encode_game_event(event))
-
-    def _add_note(self, comment: str) -> None:
-        """Attach `comment`, and any that had no event of its own, to the next event."""
-        index = len(self._events)
-        if text := join_comments(self._notes.get(index, ""), self._unattached_comment, comment):
-            self._notes[index] = text
-        self._unattached_comment = ""
+        """Append `event`, with `comment` and any that had no event of its own as its note."""
+        if comment or self._unattached_comment:
+            index = len(self._events)
+            comments = self._notes.get(index, ""), self._unattached_comment, comment
+            self._notes[index], self._unattached_comment = join_comments(*comments), ""
+        self._events.append(event)
 
     def _create_error(self, item: GameRecord | RecordedAction, cause: str) -> GammonError:
         return _create_located_error(item.line_number, self._game_number, cause)

@@ -1,151 +1,135 @@
-"""Converts a record to the encoded stream of a new match, without accessing the log."""
+"""Converts a record to what the log will store, without accessing the log."""
 
 import hashlib
-import itertools
-import json
 import re
-from datetime import datetime, timezone
-from typing import Iterator, NamedTuple, Optional
+from datetime import date, timedelta
+from typing import NamedTuple, Optional
 
 from gammon.errors import CommandRejectedError
 from gammon.events.base import MAX_LABEL_LENGTH, MAX_NAME_LENGTH, MAX_NOTE_LENGTH, Event
-from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event
-from gammon.events.log import EncodedEvent, StoredEvent, format_timestamp
+from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event, list_event_types
+from gammon.events.log import EncodedEvent, StoredEvent
 from gammon.events.match import MatchDescribed, MatchStarted, NoteWritten
+from gammon.events.times import format_timestamp, format_written_time
 from gammon.formats.dates import is_storable_date
-from gammon.formats.record import MatchMetadata, MatchRecord
+from gammon.formats.record import ImportedPosition, MatchMetadata, MatchRecord
 from gammon.i18n import gettext
-from gammon.importing.conversion import ConvertedMatch, convert_record
-from gammon.importing.merging.index import Fingerprint, MatchHeader, compute_fingerprint
-from gammon.importing.merging.names import PLACEHOLDER_NAMES
+from gammon.importing.conversion import convert_record
+from gammon.importing.copies import MatchCopy
+from gammon.importing.identity import PLACEHOLDER_NAMES
+from gammon.importing.index import IndexRow, build_index_rows
 from gammon.play.profile import normalise_name
+from gammon.projections.summary import SUMMARY_EVENT_TYPES, ScoreTree
+from gammon.reports.read_issues import format_read_issue
+from gammon.rules.position_record import PositionRecord
 
-IMPORT_ID_LENGTH = 12
-PLAYED_ID_PATTERN = re.compile(r"[0-9a-f]{10}")  # of a match that was played in Gammon
+ID_LENGTH = 12
+_EXPORTED_ID_PATTERN = re.compile(r"[0-9a-f]{10}|[0-9a-f]{12}")  # played, or imported
 _FIRST_GAME_VERSION = 3  # after match_started and match_described
 _MAX_RATING = 10**6
-# The serialization that Gammon 1.0.0 hashed. It is frozen, so that ids never change.
-_ID_CONFIG_TEMPLATE = (
-    '{{"terms":{{"variant":"{variant}","seats":[{{"player":"nobody"}},{{"player":"nobody"}}],'
-    '"length":{length},"stake":1,"doubling":true,"jacoby":{jacoby},'
-    '"first_move":"opening_roll","dice":"imported"}}}}'
-)
+_PLAY_TYPES = frozenset(list_event_types(lambda model: model.is_play))
+_SUMMARY_TYPES = frozenset(SUMMARY_EVENT_TYPES)
+
+
+class PreparedPosition(NamedTuple):
+    record: PositionRecord
+    note: str
+    names: tuple[str, str]
+    warnings: list[str]
 
 
 class PreparedMatch(NamedTuple):
-    id: str
+    """Its events are encoded, so that they pass cheaply from a worker process into the log."""
+
+    id: str  # the file's Gammon ID, or else a digest of its content
     names: tuple[str, str]
-    encoded_events: list[EncodedEvent]  # their player ids are not local ids
-    fingerprint: Fingerprint
     warnings: list[str]
-    gammon_id: str = ""
-    is_lossless: bool = False
-    has_standard_date: bool = True
-    point_limit: int = 0
-    is_encoding_assumed: bool = False
+    encoded_events: list[EncodedEvent]  # their player ids are not this history's
+    index_rows: list[IndexRow]
+    rollout_events: list[StoredEvent]
+    is_lossless: bool
+    is_encoding_assumed: bool
+    has_standard_date: bool
 
-    @property
-    def header(self) -> MatchHeader:
-        return self.fingerprint.header
-
-    @property
-    def preferred_ids(self) -> list[str]:
-        """The export of a played match retains its id, so that later exports are matched."""
-        is_played_id = PLAYED_ID_PATTERN.fullmatch(self.gammon_id)
-        return [self.gammon_id, self.id] if is_played_id else [self.id]
-
-    def generate_ids(self) -> Iterator[str]:
-        """Yield `preferred_ids`, then fallback ids for hash collisions."""
-        yield from self.preferred_ids
-        for suffix_number in itertools.count():
-            yield _hash_text(
-                f"{self.id} {self.header.started} {self.header.source_id} {suffix_number}"
-            )
-
-    def decode_events(self) -> list[StoredEvent]:
-        return [
+    def decode_copy(self) -> MatchCopy:
+        stored_events = [
             StoredEvent(version, time, decode_event(event_type, SCHEMA_VERSION, data.encode()))
             for version, (event_type, time, data) in enumerate(self.encoded_events, 1)
         ]
+        return MatchCopy(
+            self.id, stored_events, self.names, self.is_lossless, self.is_encoding_assumed
+        )
 
 
-def prepare_match(record: MatchRecord, time: str) -> PreparedMatch:
-    """Encode `record` with the import timestamp `time`. Raises GammonError if it is invalid."""
-    warnings = record.warnings
-    record.names = names = _clean_names(record.names, warnings)
-    if record.events:
-        match_id = record.gammon_id
-        encoded_events = [
-            _encode_timestamped_event(event, timestamp) for _, timestamp, event in record.events
-        ]
-    else:
-        converted_match = convert_record(record)
-        match_id = _hash_match(record, converted_match)
-        encoded_events = _build_stream(record, converted_match, time)
+def prepare_position(position: ImportedPosition) -> PreparedPosition:
+    """Raises GammonError if `position` is invalid."""
+    position.position_record.validate()
+    warnings: list[str] = []
+    note = _clean_note(position.comment, warnings)
+    return PreparedPosition(position.position_record, note, position.names, warnings)
+
+
+def prepare_match(record: MatchRecord, is_encoding_assumed: bool) -> PreparedMatch:
+    """Raises GammonError if `record` is invalid."""
+    warnings = list(map(format_read_issue, record.issues))
+    record.names = _clean_names(record.names, warnings)
+    stored_events = record.events or _build_stream(record, warnings)
+    encoded_events = [
+        (event.type, time, encode_event(event))
+        for _, time, event in stored_events
+        if event.type != "match_absorbed"  # always last, and true only of the exporting history
+    ]
+    has_id = record.events or _EXPORTED_ID_PATTERN.fullmatch(record.gammon_id)
+    match_id = record.gammon_id if has_id else _hash_match(record, encoded_events)
+    summary_events = (entry for entry in stored_events if entry.event.type in _SUMMARY_TYPES)
     return PreparedMatch(
         match_id,
-        names,
-        encoded_events,
-        compute_fingerprint(match_id, encoded_events),
+        record.names,
         warnings,
-        record.gammon_id,
+        encoded_events,
+        build_index_rows(ScoreTree(match_id, summary_events)),
+        record.rollout_events,
         bool(record.events),
+        is_encoding_assumed,
         record.metadata.has_standard_date,
-        record.config.point_limit,
     )
 
 
-def compute_import_id(record: MatchRecord) -> str:
-    """Return a notation-independent hash of the names and games of `record`."""
-    return _hash_match(record, convert_record(record))
+def hash_text(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:ID_LENGTH]
 
 
-def _hash_text(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:IMPORT_ID_LENGTH]
+def _hash_match(record: MatchRecord, encoded_events: list[EncodedEvent]) -> str:
+    """Digest what identifies a short match, so that a file has the same id in every history."""
+    labels = *record.names, record.metadata.started, record.metadata.site_match_id
+    play_data = [data for event_type, _, data in encoded_events if event_type in _PLAY_TYPES]
+    return hash_text("\n".join([ascii(str(label).casefold()) for label in labels] + play_data))
 
 
-def clean_note(text: str, warnings: list[str]) -> str:
-    if len(text) > MAX_NOTE_LENGTH:
-        warnings.append(
-            gettext("A comment was cut to the limit of {limit} characters.").format(
-                limit=MAX_NOTE_LENGTH
+def _build_stream(record: MatchRecord, warnings: list[str]) -> list[StoredEvent]:
+    converted_match = convert_record(record)
+    warnings += converted_match.warnings
+    stream: list[Event] = [
+        MatchStarted(terms=converted_match.config),
+        _build_description(record.metadata, warnings),
+        *converted_match.events,
+        *(
+            NoteWritten(
+                at=_FIRST_GAME_VERSION + index, text=_clean_note(text, warnings), replaces=()
             )
-        )
+            for index, text in converted_match.notes.items()
+        ),
+        *record.analyses,
+    ]
+    time = format_timestamp()
+    return [StoredEvent(version, time, event) for version, event in enumerate(stream, 1)]
+
+
+def _clean_note(text: str, warnings: list[str]) -> str:
+    if len(text) > MAX_NOTE_LENGTH:
+        message = gettext("A comment was cut to the limit of {limit} characters.")
+        warnings.append(message.format(limit=MAX_NOTE_LENGTH))
     return _replace_surrogates(text[:MAX_NOTE_LENGTH])
-
-
-def _hash_match(record: MatchRecord, converted_match: ConvertedMatch) -> str:
-    config = converted_match.config
-    names = ",".join(json.dumps(name.casefold()) for name in record.names)
-    config_text = _ID_CONFIG_TEMPLATE.format(
-        variant=config.variant,
-        length=config.length or record.config.point_limit,
-        jacoby=json.dumps(config.jacoby),
-    )
-    setup_text = config.setup.json() if config.setup else ""
-    events_text = ",".join([data for _, data in converted_match.events])
-    return _hash_text(f"[{names},[{config_text},{events_text}]]{setup_text}")
-
-
-def _encode_timestamped_event(event: Event, time: str) -> EncodedEvent:
-    return event.type, time, encode_event(event)
-
-
-def _build_stream(
-    record: MatchRecord, converted_match: ConvertedMatch, time: str
-) -> list[EncodedEvent]:
-    record.warnings += converted_match.warnings
-    description = _build_description(record.metadata, record.warnings)
-    notes = [
-        NoteWritten(at=_FIRST_GAME_VERSION + index, text=clean_note(text, record.warnings))
-        for index, text in converted_match.notes.items()
-    ]
-    return [
-        _encode_timestamped_event(MatchStarted(terms=converted_match.config), time),
-        _encode_timestamped_event(description, time),
-        *[(event_type, time, data) for event_type, data in converted_match.events],
-        *[_encode_timestamped_event(note, time) for note in notes],
-    ]
 
 
 def _build_description(metadata: MatchMetadata, warnings: list[str]) -> MatchDescribed:
@@ -166,11 +150,11 @@ def _build_description(metadata: MatchMetadata, warnings: list[str]) -> MatchDes
 def _format_start_time(metadata: MatchMetadata, warnings: list[str]) -> Optional[str]:
     start_time = metadata.started
     if start_time and is_storable_date(start_time):
-        if start_time.astimezone().date() > datetime.now(timezone.utc).astimezone().date():
+        if start_time.date() > date.today() + timedelta(days=1):  # in any time zone
             warnings.append(
                 gettext("Its date, {date}, is in the future.").format(date=start_time.date())
             )
-        return format_timestamp(start_time)
+        return format_written_time(start_time if metadata.has_time else start_time.date())
     if start_time:
         message = gettext("The match is undated, because its date, {date}, is out of range.")
         warnings.append(message.format(date=start_time.date()))

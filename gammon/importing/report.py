@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable, Literal, NamedTuple, Optional
 
+from gammon.errors import GammonError
 from gammon.i18n import gettext, ngettext
+from gammon.rules.position_record import PositionRecord
 
 FailureKind = Literal["access", "format", "content"]
 
@@ -18,7 +20,7 @@ class ImportProgress(NamedTuple):
     percentage: int  # of the whole import
 
 
-ReportProgress = Callable[[ImportProgress], object]
+ProgressListener = Callable[[ImportProgress], object]
 
 
 @dataclass
@@ -48,12 +50,23 @@ class FileReport:
         return self.messages + [omission_template.format(count=omitted_count)] * bool(omitted_count)
 
 
+class FileRejectedError(GammonError):
+    def __init__(self, cause: str, kind: FailureKind = "content") -> None:
+        super().__init__(cause)
+        self._kind = kind
+
+    def create_report(self, path: Path) -> FileReport:
+        return FileReport(path, str(self), self._kind)
+
+
 @dataclass
 class ImportReport:
+    match_ids: list[str] = field(default_factory=list)  # of every match in the files, new or not
+    positions: list[PositionRecord] = field(default_factory=list)  # likewise
     added_ids: list[str] = field(default_factory=list)
     updated_ids: list[str] = field(default_factory=list)
     known_count: int = 0  # of matches and positions
-    position_count: int = 0
+    position_count: int = 0  # new, or with a new note
     files: list[FileReport] = field(default_factory=list)  # with a failure or a message
     is_stopped: bool = False
 

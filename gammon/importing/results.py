@@ -26,6 +26,11 @@ def resolve_game_result(
     claim = score_claim or game.result
     if state.winner is not None:
         result = _resolve_decided_game(record, game, state, state.winner, claim)
+    elif game.result and (ending := game.result.ending) in ("settled", "timeout"):
+        winner, points = (score_claim or game.result)[:2]
+        if ending == "timeout" and not points:
+            points = _get_point_limit(record, game, winner) or state.cube
+        result = GameEnded(by="auto", winner=winner, ending=ending, size=1, points=points)
     elif claim:
         result = _resolve_resignation(record, game, state, claim)
     else:
@@ -94,8 +99,9 @@ def _resolve_resignation(
     rule_set = VARIANTS[record.config.variant].rule_set
     max_points = rule_set.max_win_multiplier * state.cube
     points = claim.points if claim.points > 0 else _compute_points(record, state, claim.size or 1)
-    if points > max_points:  # exceeds the maximum for one game: a match resignation
-        points = max(_get_point_limit(record, game, claim.winner) or max_points, state.cube)
+    if points > max_points:  # more than a game is worth: a match resignation, if it ends the match
+        point_limit = _get_point_limit(record, game, claim.winner)
+        points = max(point_limit, state.cube) if 0 < point_limit <= points else max_points
     win_size = compute_resignation_size(rule_set, points, state.cube)
     return GameEnded(
         by="auto", winner=claim.winner, ending="resigned", size=win_size, points=points

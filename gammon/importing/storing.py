@@ -1,95 +1,172 @@
-"""Appends prepared matches to the log, in short transactions that limit write lock contention."""
+"""Finds each match's stored copies and appends to the log, both in one transaction."""
 
 import time
-from typing import Iterator, NamedTuple, Sequence
 
+from gammon.analysis.collections import add_imported_positions
+from gammon.analysis.rollout_exchange import import_rollout_events
 from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event
-from gammon.events.log import EncodedEvent, EventLog, VersionConflictError
-from gammon.events.match import MatchCorrected, MatchStarted
+from gammon.events.log import EventLog
+from gammon.events.match import MatchAbsorbed
 from gammon.i18n import gettext
-from gammon.importing.merging.editor import StreamEditor
-from gammon.importing.merging.identity import StoredCopy, find_stored_copies, may_be_same_match
-from gammon.importing.merging.index import IMPORT_INDEX, find_same_openings, load_header
-from gammon.importing.merging.merger import MatchMerger, assign_players
-from gammon.importing.preparation import PreparedMatch
+from gammon.importing.copies import MatchCopy
+from gammon.importing.duplicates import find_candidate_ids, load_copies
+from gammon.importing.identity import identify_copy
+from gammon.importing.index import IMPORT_INDEX
+from gammon.importing.loading import LoadedItem
+from gammon.importing.merger import MatchMerger, merge_removals
+from gammon.importing.preparation import PreparedMatch, PreparedPosition, hash_text
+from gammon.importing.repair import repair_match
 from gammon.importing.report import FileReport, ImportReport
-from gammon.play.profile import get_or_create_imported_player, merge_players, record_import
+from gammon.play.profile import get_or_create_imported_player, record_import, unmerge_player
 from gammon.projections.profile import PlayerRegistry
 from gammon.projections.tables import update_projection, update_projections
+from gammon.rules.variants import VARIANTS
 
-MAX_BATCH_EVENT_COUNT = 4000  # about 25 ms under the write lock
-MAX_BATCH_MATCH_COUNT = 25
+MAX_TRANSACTION_SECONDS = 0.025  # a move in the window waits for the write lock
+MAX_PENDING_MATCH_COUNT = 8
+MAX_PENDING_POSITION_COUNT = 250
 MAX_TABLE_DELAY_SECONDS = 1
 
 
-class _PendingMatch(NamedTuple):
-    match: PreparedMatch
-    file_report: FileReport
+class ImportStore:
+    """Stores items in batches; call `commit_items` after the last."""
 
-
-class MatchStore:
-    """Stores new matches in batched transactions; call `flush_matches` after the last match."""
-
-    def __init__(self, log: EventLog, report: ImportReport) -> None:
+    def __init__(self, log: EventLog, report: ImportReport, position_collection: str) -> None:
         self._log = log
         self._report = report
+        self._position_collection = position_collection
         self._players = PlayerRegistry(log)
-        self._pending_matches: list[_PendingMatch] = []
-        self._last_table_update_time = time.monotonic()
-        update_projection(log, IMPORT_INDEX)
+        self._matches: list[tuple[PreparedMatch, FileReport]] = []
+        self._positions: list[tuple[PreparedPosition, FileReport]] = []
+        self._table_update_time = time.monotonic()
 
-    def store_match(self, match: PreparedMatch, file_report: FileReport) -> None:
-        event_count = sum(len(entry.match.encoded_events) for entry in self._pending_matches)
-        if (
-            event_count + len(match.encoded_events) > MAX_BATCH_EVENT_COUNT
-            or len(self._pending_matches) >= MAX_BATCH_MATCH_COUNT
-            or any(may_be_same_match(entry.match, match) for entry in self._pending_matches)
-        ):
-            self.flush_matches()
-        if any(self._is_stored_unchanged(match, match_id) for match_id in match.preferred_ids):
-            self._report.known_count += 1
-        elif stored_copies := find_stored_copies(self._log, self._players, match):
-            self._merge_match(match, stored_copies, file_report)
+    def add_item(self, item: LoadedItem, file_report: FileReport) -> None:
+        if isinstance(item, PreparedMatch):
+            self._matches.append((item, file_report))
         else:
-            if other_id := find_same_openings(self._log, match.fingerprint):
-                message = gettext(
-                    "It begins with the same rolls as match {id}, but its players, date, id or "
-                    "plays differ, so both are kept."
-                )
-                file_report.add_message(message.format(id=other_id))
-            self._pending_matches.append(
-                _PendingMatch(match._replace(id=self._allocate_id(match)), file_report)
-            )
+            self._positions.append((item, file_report))
+        if (
+            len(self._matches) >= MAX_PENDING_MATCH_COUNT
+            or len(self._positions) >= MAX_PENDING_POSITION_COUNT
+        ):
+            self.commit_items()
 
-    def flush_matches(self) -> None:
-        pending, self._pending_matches = self._pending_matches, []
-        if not pending:
-            return
-        remaining_batches, conflicts = [], []
-        with self._log.begin_transaction():
-            for match, file_report in pending:
-                if self._log.get_stream_version(match.id):  # another import stored it concurrently
-                    conflicts.append(_PendingMatch(match, file_report))
-                    continue
-                first_batch, *later_batches = _split_batches(self._assign_players(match))
-                self._log.append_encoded_events(match.id, 0, first_batch)
-                if match.header.is_played:
-                    record_import(self._log, match.id)
-                remaining_batches.append((match.id, len(first_batch), later_batches))
-        for match_id, version, batches in remaining_batches:
-            self._append_batches(match_id, version, batches)
-            self._report.added_ids.append(match_id)
-        self._update_tables()
-        for conflict in conflicts:
-            self.store_match(*conflict)
-        self.flush_matches()
-
-    def _update_tables(self) -> None:
-        update_projection(self._log, IMPORT_INDEX)
+    def commit_items(self) -> None:
+        if self._positions:
+            self._store_positions()
+        while self._matches:
+            update_projection(self._log, IMPORT_INDEX)  # without the lock, if it is far behind
+            with self._log.begin_transaction():
+                deadline = time.monotonic() + MAX_TRANSACTION_SECONDS
+                self._players.load_new_events()
+                self._store_match(*self._matches.pop(0))
+                while self._matches and time.monotonic() < deadline:
+                    self._store_match(*self._matches.pop(0))
         # Otherwise the window would have to project the whole import when it shows History.
-        if time.monotonic() - self._last_table_update_time > MAX_TABLE_DELAY_SECONDS:
+        if time.monotonic() - self._table_update_time > MAX_TABLE_DELAY_SECONDS:
             update_projections(self._log)
-            self._last_table_update_time = time.monotonic()
+            self._table_update_time = time.monotonic()
+
+    def _store_positions(self) -> None:
+        entries, self._positions = self._positions, []
+        positions = [(item.record, item.note) for item, _ in entries]
+        outcomes = add_imported_positions(self._log, positions, self._position_collection)
+        for (item, file_report), outcome in zip(entries, outcomes):
+            position = item.record.position  # unpickling has copied its variant
+            position = position._replace(variant=VARIANTS[position.variant.name])
+            self._report.positions.append(item.record._replace(position=position))
+            self._report.position_count += outcome == "saved"
+            self._report.known_count += outcome != "saved"
+            if outcome == "removed":
+                file_report.add_message(gettext("A position that you deleted stays deleted."))
+
+    def _store_match(self, match: PreparedMatch, file_report: FileReport) -> None:
+        log, players, report = self._log, self._players, self._report
+        update_projection(log, IMPORT_INDEX)
+        merger = MatchMerger(players, self._get_player_id, file_report.add_message)
+        other_ids = find_candidate_ids(log, players, match.names, match.index_rows) - {match.id}
+        last_position = log.get_last_position()
+        if not other_ids and not log.get_stream_version(match.id):
+            match_id, is_new = self._append_match(match, merger), True
+        elif not other_ids and self._is_stored_unchanged(match):
+            match_id, is_new = match.id, False
+        else:
+            match_id, is_new = self._merge_match(match, other_ids, merger)
+        if match.rollout_events:
+            import_rollout_events(log, match_id, match.rollout_events)
+        report.match_ids.append(match_id)
+        if log.get_last_position() == last_position:
+            report.known_count += 1
+        else:
+            (report.added_ids if is_new else report.updated_ids).append(match_id)
+
+    def _is_stored_unchanged(self, match: PreparedMatch) -> bool:
+        """Compare without decoding, which would take most of the time of a repeated import."""
+        stored_data, new_data = (
+            [data for _, _, data in encoded_events[1:]]
+            for encoded_events in (self._log.read_encoded_events(match.id), match.encoded_events)
+        )
+        return stored_data == new_data
+
+    def _append_match(self, match: PreparedMatch, merger: MatchMerger) -> str:
+        """Store `match` as a new stream, and return its id."""
+        match_id, encoded_events = match.id, list(match.encoded_events)
+        while self._log.get_stream_version(match_id):  # it is corrupt, or of another variant
+            match_id = hash_text(match_id)
+        for index, (event_type, timestamp, data) in enumerate(encoded_events):
+            if event_type in ("match_started", "match_corrected"):
+                event = decode_event(event_type, SCHEMA_VERSION, data.encode())
+                data = encode_event(merger.assign_players(event, match.names))
+                encoded_events[index] = event_type, timestamp, data
+        self._log.append_encoded_events(match_id, 0, encoded_events)
+        if not match.index_rows[0].is_recorded:
+            record_import(self._log, match_id)
+        self._separate_opponents(match.names, merger)
+        return match_id
+
+    def _merge_match(
+        self, match: PreparedMatch, other_ids: set[str], merger: MatchMerger
+    ) -> tuple[str, bool]:
+        """Merge `match` and its stored copies into one; return its id, and whether it is new."""
+        log, players, file = self._log, self._players, match.decode_copy()
+        candidates = load_copies(log, players, {match.id, *other_ids})
+        for candidate in candidates:
+            repair_match(log, merger, candidate, file, match.has_standard_date)
+            candidate.names = players.get_player_names(candidate.config)
+            candidate.save_events(log)
+        matches = [
+            (candidate, aligned_file)
+            for candidate in sorted(candidates, key=lambda copy: _rank_copy(copy, file))
+            if (aligned_file := identify_copy(players, candidate, file))
+        ]
+        is_new = not matches or not _can_hold_copy(*matches[0])
+        if is_new:
+            target = MatchCopy.load_match(log, players, self._append_match(match, merger))
+        else:
+            target, aligned_file = matches.pop(0)
+            merger.merge_copy(target, aligned_file)
+            merge_removals(target, aligned_file)
+        for copy, _ in matches:
+            self._absorb_copy(target, copy, merger)
+        target.save_events(log)
+        if target.timeline.is_removed:
+            message = gettext("Match {id} is among the removed matches in History.")
+            merger.add_message(message.format(id=target.id))
+        return target.id, is_new
+
+    def _absorb_copy(self, target: MatchCopy, copy: MatchCopy, merger: MatchMerger) -> None:
+        """A short or partial file can fit two different matches, so they are compared again."""
+        if copy.config.is_recorded and (aligned := identify_copy(self._players, target, copy)):
+            if _can_hold_copy(target, aligned):
+                merger.merge_copy(target, aligned)
+                copy.append_events([MatchAbsorbed(into=target.id)])
+                copy.save_events(self._log)
+                for match_ids in (self._report.match_ids, self._report.updated_ids):
+                    match_ids[:] = [target.id if id_ == copy.id else id_ for id_ in match_ids]
+                if copy.id in self._report.added_ids:
+                    self._report.added_ids.remove(copy.id)
+                message = gettext("Match {id} was another copy of this match, and has joined it.")
+                merger.add_message(message.format(id=copy.id))
 
     def _get_player_id(self, name: str) -> str:
         player_id = self._players.find_imported_player(name)
@@ -98,104 +175,38 @@ class MatchStore:
             self._players.load_new_events()
         return player_id
 
-    def _is_stored_unchanged(self, match: PreparedMatch, match_id: str) -> bool:
-        """Return whether the stream `match_id` equals `match`, without replaying the events."""
-        header = load_header(self._log, match_id)
-        if not header or match.is_lossless:
-            return False
-        player_ids = tuple(map(self._players.find_imported_player, match.names))
-        rows = self._log.query_rows(
-            "SELECT data FROM events WHERE stream = ? AND version > 1 ORDER BY version", [match_id]
-        )
-        return (header.white, header.black) == player_ids and rows == [
-            (data,) for _, _, data in match.encoded_events[1:]
-        ]
-
-    def _allocate_id(self, match: PreparedMatch) -> str:
-        pending_ids = {pending.match.id for pending in self._pending_matches}
-        return next(
-            match_id
-            for match_id in match.generate_ids()
-            if match_id not in pending_ids and not self._log.get_stream_version(match_id)
-        )
-
-    def _assign_players(self, match: PreparedMatch) -> list[EncodedEvent]:
-        encoded_events = list(match.encoded_events)
-        for index, (event_type, timestamp, data) in enumerate(match.encoded_events):
-            if event_type in ("match_started", "match_corrected"):
-                event = decode_event(event_type, SCHEMA_VERSION, data.encode())
-                assert isinstance(event, (MatchStarted, MatchCorrected))
-                name, config = (
-                    ("terms", event.terms)
-                    if isinstance(event, MatchStarted)
-                    else ("config", event.config)
-                )
-                config = assign_players(config, match.names, self._get_player_id)
-                encoded_events[index] = (
-                    event_type,
-                    timestamp,
-                    encode_event(event.copy(update={name: config})),
-                )
-        return encoded_events
-
-    def _merge_match(
-        self, match: PreparedMatch, stored_copies: list[StoredCopy], file_report: FileReport
-    ) -> None:
-        editors = MatchMerger(match, self._players, self._get_player_id).merge_copies(stored_copies)
-        try:
-            for editor in editors:
-                self._append_edits(editor)
-        except VersionConflictError:  # a window changed the match concurrently
-            update_projection(self._log, IMPORT_INDEX)
-            self.store_match(match, file_report)
-            return
-        timeline = editors[0].timeline
-        if stored_copies[0].header.is_legacy and not match.header.is_legacy:
-            self._merge_equivalent_players(match, file_report)
-        for warning in editors[0].warnings:
-            file_report.add_message(warning)
-        if timeline.is_removed:
-            message = gettext("Match {id} is among the removed matches in History.")
-            file_report.add_message(message.format(id=timeline.id))
-        if any(editor.new_events for editor in editors):
-            self._report.updated_ids.append(timeline.id)
-            self._update_tables()
-        else:
-            self._report.known_count += 1
-
-    def _merge_equivalent_players(self, match: PreparedMatch, file_report: FileReport) -> None:
-        """Gammon 1.0.0 stored some spellings of one name, such as Turkish ones, as two players."""
-        player_ids = list(filter(None, map(self._players.find_imported_player, match.names)))
-        for player_id in player_ids:
-            for other_id in self._players.list_equivalent_players(player_id):
-                if other_id not in player_ids:
-                    old_name, new_name = map(self._players.get_name, (other_id, player_id))
-                    merge_players(self._log, self._players, other_id, player_id)
-                    self._players.load_new_events()
-                    message = gettext("The player {old} was corrected to {new}.")
-                    file_report.add_message(message.format(old=old_name, new=new_name))
-
-    def _append_edits(self, editor: StreamEditor) -> None:
-        """Append `editor.new_events` atomically: a partial correction would omit games."""
-        if editor.new_events:
-            self._log.append_stored_events(
-                editor.timeline.id, len(editor.stored_events), editor.new_events
-            )
-
-    def _append_batches(
-        self, match_id: str, version: int, batches: Sequence[Sequence[EncodedEvent]]
-    ) -> None:
-        for batch in batches:
-            self._log.append_encoded_events(match_id, version, batch)
-            version += len(batch)
+    def _separate_opponents(self, names: tuple[str, str], merger: MatchMerger) -> None:
+        """Undo a merge of the players `names`, which would make one player both sides."""
+        players = self._players
+        player_ids = set(filter(None, map(players.find_imported_player, names)))
+        for player_id in sorted(player_ids):
+            resolved_ids = set(map(players.resolve_id, player_ids))
+            if len(resolved_ids) < len(player_ids) and player_id not in resolved_ids:
+                unmerge_player(self._log, players, player_id)
+                players.load_new_events()
+                message = gettext("{white} and {black} play each other, so their merge was undone.")
+                merger.add_message(message.format(white=names[0], black=names[1]))
 
 
-def _split_batches(encoded_events: list[EncodedEvent]) -> Iterator[list[EncodedEvent]]:
-    """Split `encoded_events` at game boundaries, so that an interrupted import is resumable."""
-    start_index = 0
-    if len(encoded_events) > MAX_BATCH_EVENT_COUNT:
-        for index, (event_type, _, _) in enumerate(encoded_events):
-            if event_type == "game_started" and index - start_index >= MAX_BATCH_EVENT_COUNT:
-                yield encoded_events[start_index:index]
-                start_index = index
-    yield encoded_events[start_index:]
+def _rank_copy(copy: MatchCopy, file: MatchCopy) -> tuple[object, ...]:
+    """Sort first the copy that is to receive `file` and absorb the others."""
+    is_contradicted = any(
+        game.contradicts_game(file.games[number])
+        for number, game in copy.games.items()
+        if number in file.games
+    )
+    timeline = copy.timeline
+    return (
+        timeline.is_removed,
+        copy.config.is_recorded,
+        copy.id != file.id,
+        is_contradicted,
+        -timeline.version,
+    )
+
+
+def _can_hold_copy(stored: MatchCopy, incoming: MatchCopy) -> bool:
+    """An import cannot become the original of another id, nor gain games before its game 1."""
+    if not stored.config.is_recorded or stored.id == incoming.id:
+        return True
+    return incoming.config.is_recorded and min(incoming.games) > 0

@@ -2,29 +2,30 @@
 
 import os
 import threading
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
-
-from pydantic import BaseModel
 
 from gammon.errors import GammonError
 from gammon.events.log import EventLog
 from gammon.i18n import gettext
-from gammon.importing.importer import import_paths, list_files
-from gammon.importing.report import ImportReport, ReportProgress
+from gammon.importing.importer import import_paths
+from gammon.importing.report import ImportReport, ProgressListener
+from gammon.importing.sources import list_paths
 from gammon.projections.tables import create_table
 
 _TABLE_NAME = "watched_files"  # only a cache: importing a file again is idempotent
 
 
-class _WatchedFileRow(BaseModel):
+@dataclass
+class _WatchedFileRow:
     signature: bytes  # the path, the size and the modification time
 
 
 def import_new_files(
     log: EventLog,
     directory: Path,
-    progress: Optional[ReportProgress] = None,
+    on_progress: Optional[ProgressListener] = None,
     cancel_event: Optional[threading.Event] = None,
 ) -> ImportReport:
     """Import new or modified files in `directory`; the report omits unrecognised formats."""
@@ -36,12 +37,12 @@ def import_new_files(
     known_signatures = {row[0] for row in log.query_rows(f"SELECT signature FROM {_TABLE_NAME}")}
     signatures = {
         path: signature
-        for path in list_files(log, [directory], ImportReport())
+        for path in list_paths(log, [directory], [])
         if (signature := _compute_signature(path)) not in known_signatures
     }
     if not signatures:
         return ImportReport()
-    report = import_paths(log, signatures, progress, cancel_event=cancel_event)
+    report = import_paths(log, signatures, on_progress, cancel_event=cancel_event)
     report.files = [file for file in report.files if file.failure_kind != "format"]
     if not report.is_stopped:
         # A file that another program had locked is retried at the next launch.

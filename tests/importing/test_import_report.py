@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from gammon.application.exporter import export_match
 from gammon.events.log import EventLog
-from gammon.formats.exporter import export_match
 from gammon.projections.history import list_matches
 from tests.helpers.importing import (
     PLAIN,

@@ -10,15 +10,14 @@ from pathlib import Path
 import pytest
 from freezegun import freeze_time
 
+from gammon.application.exporter import export_match
 from gammon.application.maintenance import find_integrity_errors, verify_rolls
 from gammon.events.log import EventLog, VersionConflictError
 from gammon.events.profile import PLAYERS, PlayerNamed
-from gammon.formats.exporter import export_match
 from gammon.formats.record import UnplayedRoll
 from gammon.formats.record_builder import build_match_record
 from gammon.formats.registry import load_writers
 from gammon.importing.importer import import_paths
-from gammon.importing.merging.editor import list_other_tips
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.profile import append_event, rename_player, set_match_removed
@@ -47,10 +46,16 @@ from tests.helpers.matches import (
 
 START_TIME = datetime(2021, 3, 4, 19, 8, 30)
 NAMES = ("José Díaz", "Оля")
-SPELLINGS = (("José Díaz", "JOSE DIAZ", "Díaz, José"), ("Оля", "ОЛЯ"))
+SPELLINGS = (("José Díaz", "JOSE DIAZ"), ("Оля", "ОЛЯ"))
 FROZEN_DIRECTORY = Path(__file__).parent.parent / "frozen"
 
 pytestmark = pytest.mark.usefixtures("seeded_dice")
+
+
+def list_other_tips(timeline):
+    nodes = timeline.list_nodes()
+    inner_versions = {timeline.head, *(node.parent for node in nodes)}
+    return [node.version for node in nodes if node.version not in inner_versions]
 
 
 def play_actions(match, rng, action_count):

@@ -1,5 +1,0 @@
-"""Moved to `gammon.importing`."""
-
-from gammon.importing.conversion import convert_record
-
-__all__ = ["convert_record"]

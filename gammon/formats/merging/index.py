@@ -1,5 +1,0 @@
-"""Moved to `gammon.importing`."""
-
-from gammon.importing.merging.index import IMPORT_INDEX
-
-__all__ = ["IMPORT_INDEX"]

@@ -1,5 +1,0 @@
-"""Moved to `gammon.importing`."""
-
-from gammon.importing.report import ImportReport
-
-__all__ = ["ImportReport"]
