@@ -1,10 +1,9 @@
-"""The commands engine and compile-engine."""
+"""The command engine."""
 
 import sys
 
 import click
 
-from gammon.engine import warmup
 from gammon.i18n import gettext_noop, use_source_language
 
 
@@ -21,9 +20,4 @@ def serve_protocol() -> None:
                 sys.stdout.flush()
 
 
-@click.command(warmup.COMPILE_COMMAND_NAME, hidden=True)
-def compile_engine() -> None:
-    warmup.compile_engine()
-
-
-COMMANDS = (serve_protocol, compile_engine)
+COMMANDS = (serve_protocol,)

@@ -13,7 +13,6 @@ from gammon.rules.variants import BACKGAMMON
 if TYPE_CHECKING:
     from gammon.engine.search import Engine
 
-COMPILE_COMMAND_NAME = "compile-engine"
 _MARKER_PREFIX = "ready-"
 
 
@@ -28,7 +27,7 @@ def compile_in_subprocess() -> None:
     directory = get_compiled_code_directory()
     if directory and not (marker_path := directory / _get_marker_name()).exists():
         with contextlib.suppress(GammonError, OSError), ProcessPool(1) as pool:
-            pool.submit(compile_engine).result()
+            pool.submit(_compile_engine).result()
             marker_path.touch()
 
 
@@ -45,7 +44,7 @@ def _get_marker_name() -> str:
     return _MARKER_PREFIX + hashlib.sha256(target.encode()).hexdigest()[:16]
 
 
-def compile_engine() -> None:
+def _compile_engine() -> None:
     warm_up_engine()
 
 

@@ -12,15 +12,20 @@ BoardFactory = Callable[[Generator], BoardArray]
 
 
 def create_containment(generator: Generator) -> BoardArray:
-    """One side has a prime anywhere on the board; the other has stragglers behind it."""
+    """One side has a prime anywhere, and up to two anchors; the other has stragglers."""
     board = np.zeros(SLOT_COUNT, np.int8)
+    anchor_count = generator.choice([0, 0, 1, 1, 2])
+    _add_points(board, generator.choice(range(20, BAR), anchor_count, False))
     straggler_count = generator.choice([1, 1, 1, 2, 2, 3])
     off_count = generator.integers(CHECKER_COUNT - straggler_count + 1) * (generator.random() < 0.8)
     board[OPPONENT + OFF] = off_count
     home_count = CHECKER_COUNT - off_count - straggler_count
-    _add_checkers(board, OPPONENT, range(1, generator.integers(2, 7)), home_count, generator)
-    front_point = min(generator.integers(2, 18, 2))
-    _add_points(board, range(front_point, front_point + generator.integers(2, 6)))
+    _add_checkers(
+        board, OPPONENT, range(1, generator.integers(2 + anchor_count, 7)), home_count, generator
+    )
+    front_point = min(generator.integers(2, 15, 2))
+    prime_points = range(front_point, front_point + generator.integers(3, 7 - anchor_count))
+    _add_points(board, [point for point in prime_points if generator.random() < 0.8])
     straggler_points = [BAR] * 3 + list(range(BAR - front_point + 1, BAR))
     _add_checkers(board, OPPONENT, straggler_points, straggler_count, generator)
     _add_checkers(board, 0, range(1, 4), generator.choice([0, 0, 0, 0, 1, 2]), generator)
@@ -90,8 +95,8 @@ def _add_remaining_checkers(
 
 # The share of all starts, for a variant with hits.
 GENERATED_START_SHARES: dict[BoardFactory, float] = {
-    create_containment: 0.12,
-    create_far_side_prime: 0.08,
-    create_deep_back_game: 0.12,
+    create_containment: 0.14,
+    create_far_side_prime: 0.03,
+    create_deep_back_game: 0.10,
     create_scattered_position: 0.01,
 }
