@@ -17,7 +17,7 @@ from gammon.ui.board.theme import BoardTheme
 from gammon.ui.drawing import XY, Box, PilImage
 
 LABEL_HEIGHT = 36
-CLOCK_SIZE = (104, 26)
+CLOCK_HEIGHT = 26
 FRAME_INTERVAL_MS = 8
 RESIZE_DELAY_MS = 40
 _LAYERS = ("checkers", "dice", "markers", "moving", "overlay")
@@ -44,6 +44,12 @@ class BoardCanvas(tk.Canvas):
             self._create_photo_image(sprite_images.draw_checker, theme.scale_pixels(20), colours)
             for colours in theme.colours.checkers
         ]
+        self._clock_images = {  # by `ClockFace.is_low`
+            is_low: self._create_photo_image(
+                sprite_images.draw_clock, theme.scale_pixels(CLOCK_HEIGHT), colour
+            )
+            for is_low, colour in ((False, theme.active_text), (True, theme.alert_text))
+        }
         self._drawn_labels: tuple[PlayerLabel, ...] = ()
         self._timer_ids: dict[str, str] = {}
         self._get_sprite_image = functools.lru_cache(maxsize=160)(self._create_photo_image)
@@ -238,15 +244,13 @@ class BoardCanvas(tk.Canvas):
     def _draw_clock(self, clock: ClockFace, right: int, y: int, tag: str) -> int:
         """Draw `clock`, filled while it runs, and return the x of the free space to its left."""
         theme = self.theme
-        width, height = map(theme.scale_pixels, CLOCK_SIZE)
-        left, padding = right - width, theme.scale_pixels(10)
-        colour = theme.alert_text if clock.is_low else theme.active_text
-        if clock.is_running:  # a line with round caps is Tk's only rounded rectangle
-            ends = left + height // 2, y, right - height // 2, y
-            self.create_line(*ends, width=height, capstyle="round", fill=colour, tags=tag)
+        left, padding = right - self._clock_images[False].width(), theme.scale_pixels(10)
+        if clock.is_running:
+            image = self._clock_images[clock.is_low]
+            self.create_image(right, y, image=image, anchor="e", tags=tag)
         options: dict[str, Any] = {
             "fill": theme.background if clock.is_running else theme.text,
-            "tags": (tag, "clock"),
+            "tags": tag,
         }
         self.create_text(
             left + padding, y, text=clock.delay, font=theme.statistics_font, anchor="w", **options

@@ -102,6 +102,13 @@ def draw_label(unit: int, text: str) -> PilImage:
     return image.to_image()
 
 
+def draw_clock(height: int, colour: str) -> PilImage:
+    """Return the background of a running clock, `height` pixels high."""
+    image = AntialiasedImage((3.7, 1), height)
+    image.draw_box((0, 0, 3.68, 0.98), 0.3, colour)
+    return image.to_image()
+
+
 def draw_arrow(
     unit: int, kind: ArrowKind, delta_x: float, delta_y: float, checker_count: int
 ) -> PilImage:

@@ -32,7 +32,7 @@ class NewGameScreen(Screen):
         self._heading_label = Label(self, size=24, bold=True)
         self._heading_label.pack(fill="x", pady=(0, scale_pixels(10)))
         form_card, content = create_card(self)
-        form_card.pack(side="left", fill="y", padx=(0, scale_pixels(12)))
+        form_card.pack(side="left", anchor="n", padx=(0, scale_pixels(12)))
         text = gettext(
             "Play this position from either side, as often as you like. It is practice, so it "
             "does not count in Results or Dice."
@@ -46,12 +46,10 @@ class NewGameScreen(Screen):
         )
         self.start_button.configure(height=scale_pixels(44))
         self.start_button.grid(sticky="ew", padx=scale_pixels(2), pady=(scale_pixels(16), 0))
-        list_card, list_frame = create_card(self, gettext("Unfinished games"))
-        list_card.pack(fill="both", expand=True)
+        self._list_card, list_frame = create_card(self, gettext("Unfinished games"))
         self.unfinished_list: Table[MatchRow] = Table(
             list_frame,
             [Column("", self._format_unfinished_match, min_width=1, wraps=True)],
-            gettext("Games that you leave unfinished wait here."),
             on_activate=lambda row: app.play_match(row.id),
             activates_on_click=True,
         )
@@ -91,6 +89,10 @@ class NewGameScreen(Screen):
         self.form.show_choices(choices.copy(update=self._requested_choices), self._record)
         self._loaded_choices = self.form.read_choices(ignores_errors=True)
         self.unfinished_list.set_rows(history.list_unfinished_matches(app.log))
+        if self.unfinished_list.rows:
+            self._list_card.pack(fill="both", expand=True)
+        else:
+            self._list_card.pack_forget()
 
     def on_hide(self) -> None:
         choices = self.form.read_choices(ignores_errors=True)

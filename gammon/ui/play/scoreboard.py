@@ -25,6 +25,8 @@ class ScoreLine(NamedTuple):
 class Scoreboard(tk.Frame):
     """`Anna 3 : 2 Boris`, over a caption that says what is counted."""
 
+    line: ScoreLine
+
     def __init__(self, parent: tk.Misc) -> None:
         super().__init__(parent, bg=get_background_colour(parent))
         self._name_labels = [Label(self, size=15, bold=True, wrap=True) for _ in range(2)]
@@ -39,6 +41,7 @@ class Scoreboard(tk.Frame):
         self._caption_label.grid(row=1, columnspan=3)
 
     def show_score(self, line: ScoreLine) -> None:
+        self.line = line
         for label, name in zip(self._name_labels, line.names):
             label.set_text(name)
         self._score_label.set_text(format_score_pair(line.score), theme.colours.accent)

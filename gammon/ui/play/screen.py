@@ -4,7 +4,6 @@ import tkinter as tk
 from functools import partial
 from typing import TYPE_CHECKING, Callable, Optional
 
-from gammon.analysis.models import DecisionAnalysis
 from gammon.analysis.tutor import is_beginner_match
 from gammon.application.controller import (
     ClockPause,
@@ -14,7 +13,6 @@ from gammon.application.controller import (
     ResignationDialog,
     TutorWarning,
 )
-from gammon.application.match_setup import restart_match
 from gammon.errors import CommandRejectedError
 from gammon.i18n import gettext
 from gammon.play import commands
@@ -29,21 +27,19 @@ from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.play.cards import BoardCards
 from gammon.ui.play.clock_faces import add_clock_faces
 from gammon.ui.play.dice_picker import DicePicker
-from gammon.ui.play.dice_seal import DiceSealMark
 from gammon.ui.play.move_list import GameMoveList
 from gammon.ui.play.prompts import build_view_prompt, format_caption_tooltip, format_message_tooltip
-from gammon.ui.play.result_card import ResultCard
-from gammon.ui.play.scoreboard import Scoreboard, ScoreLine, query_score_line
+from gammon.ui.play.scoreboard import Scoreboard, query_score_line
+from gammon.ui.play.toolbar import PlayToolbar, ToolbarCallbacks
 from gammon.ui.prompts import Prompt
 from gammon.ui.scenes import find_only_human_side
 from gammon.ui.theme import scale_pixels
 from gammon.ui.widgets.basic import set_visible
-from gammon.ui.widgets.controls import Action, Button
-from gammon.ui.widgets.flow_row import FlowRow
+from gammon.ui.widgets.controls import Action
 from gammon.ui.widgets.tooltip import Tooltip
 
 if TYPE_CHECKING:
-    from gammon.ui.analysis_panel.panel import AnalysisPanel
+    from gammon.ui.play.hint_panel import HintPanel
 
 ANSWER_OFFSET = 44  # pixels; prevents a double click on Roll or End turn from answering a prompt
 
@@ -53,16 +49,15 @@ class PlayScreen(BoardScreen):
     panel_width = 320
     controller: GameController
     view_state: GameViewState
-    score_line: ScoreLine
 
     def __init__(self, app: AppContext) -> None:
         super().__init__(app)
-        self.hint_panel: Optional["AnalysisPanel"] = None  # created lazily, to shorten the launch
-        self.cards = BoardCards(self.board, self._fill_result_card)
+        self.hint_panel: Optional["HintPanel"] = None  # created lazily, to shorten the launch
         self.board.on_click = self._handle_board_click
         self.board.on_animation_end = self._handle_animation_end
         self.scoreboard = Scoreboard(self)
         self.scoreboard.grid(row=0, column=0, sticky="ew", padx=(0, scale_pixels(12)))
+        self.cards = BoardCards(self.board, self.scoreboard, app)
         self.board.grid(row=1)
         self.rowconfigure(0, weight=0)
         self.rowconfigure(1, weight=1)
@@ -79,34 +74,30 @@ class PlayScreen(BoardScreen):
             lambda entry: app.review_match(self.controller.match.id, entry.version),
         )
         self.move_list.grid(row=7, sticky="nsew")
-        self.seal_mark = DiceSealMark(self.panel, self._show_dice_seal)
-        self.seal_mark.grid(row=8, sticky="w", pady=scale_pixels(3))
-        toggle_pause = partial(self._run_action, GameController.toggle_pause)
-        self._pause_button = Button(self.panel, gettext("Pause"), toggle_pause, is_compact=True)
-        self._pause_button.grid(row=8, sticky="e", padx=scale_pixels(2), pady=scale_pixels(4))
         Tooltip(self.caption_label, lambda x, y: format_caption_tooltip(self.state.config))
         Tooltip(self.message_label, lambda x, y: format_message_tooltip(self.view_state))
-        undo = partial(self._run_action, GameController.undo_action)
-        redo = partial(self._run_action, GameController.redo_action)
-        footer_actions: dict[str, Callable[[], object]] = {
-            gettext("Undo"): undo,
-            gettext("Redo"): redo,
-            gettext("Hint"): self.request_hint,
-            gettext("Resign"): partial(self._run_action, GameController.open_resignation_dialog),
-        }
-        button_row = FlowRow(self.footer)
-        button_row.pack(fill="x", padx=scale_pixels(2))
-        self._footer_buttons = [
-            Button(button_row, text, callback) for text, callback in footer_actions.items()
-        ]
+        undo, redo, resign, pause = (
+            partial(self._run_action, action)
+            for action in (
+                GameController.undo_action,
+                GameController.redo_action,
+                GameController.open_resignation_dialog,
+                GameController.toggle_pause,
+            )
+        )
+        self.toolbar = PlayToolbar(
+            self.footer,
+            ToolbarCallbacks(undo, redo, self.request_hint, resign, pause, self._show_dice_seal),
+        )
+        self.toolbar.pack(fill="x")
         self.footer.lift()
         self.shortcuts |= {
             **dict.fromkeys(("u", "Control-z"), undo),
             **dict.fromkeys(("y", "Control-y", "Control-Z"), redo),
             "h": self.request_hint,
             "d": partial(self.handle_click, BoardClick("cube", "key")),
-            "n": self._start_next_game,
-            "p": toggle_pause,
+            "n": self.cards.start_next_game,
+            "p": pause,
             "Control-c": self._copy_current_position,
             "Escape": self._handle_escape,
             "BackSpace": self._correct_roll,
@@ -122,7 +113,7 @@ class PlayScreen(BoardScreen):
             return
         app = self.app
         self.match = MatchAggregate(app.log, match_id)
-        self.controller = GameController(
+        self.controller = self.cards.controller = GameController(
             self.match,
             lambda: app.settings,
             app.engine_executor,
@@ -204,7 +195,7 @@ class PlayScreen(BoardScreen):
         actions = super().get_actions()
         if self._needs_typed_dice():
             return actions[1:]  # the dice picker replaces Roll
-        if self.view_state.can_correct_roll:
+        if self.view_state.can_correct_roll and not self.view_state.hint:
             actions.append(Action(gettext("Wrong roll"), self._correct_roll))
         return actions
 
@@ -230,14 +221,6 @@ class PlayScreen(BoardScreen):
             return
         super().refresh_view()
         view_state, state = self.view_state, self.state
-        enabled_flags = (
-            view_state.can_undo,
-            view_state.can_redo,
-            not state.result,
-            view_state.can_resign,
-        )
-        for button, is_enabled in zip(self._footer_buttons, enabled_flags):
-            button.set_enabled(is_enabled)
         has_warning = isinstance(view_state.dialog, TutorWarning)
         requires_answer = has_warning or state.phase in (*ANSWER_PHASES, "resigning")
         offset = scale_pixels(ANSWER_OFFSET) if requires_answer else 0
@@ -248,11 +231,10 @@ class PlayScreen(BoardScreen):
             set_visible(self.hint_panel, shows_hint)
         set_visible(self.action_bar, not shows_hint or self.get_actions())
         set_visible(self.move_list, not shows_hint)
-        set_visible(self.seal_mark, state.config.seed and not shows_hint)
-        set_visible(self._pause_button, state.config.clock and not (state.result or shows_hint))
+        self.toolbar.show_view_state(view_state, is_compact=shows_hint)
         self.move_list.show_game(self.match.timeline)
         set_visible(self.dice_picker, self._needs_typed_dice() and not shows_hint)
-        self.cards.update_result_card(bool(state.result))
+        self.cards.update_result_card()
 
     def _show_view_state(self, view_state: GameViewState) -> None:
         previous_view_state, self.view_state = self.view_state, view_state
@@ -312,8 +294,7 @@ class PlayScreen(BoardScreen):
             self._run_action(GameController.undo_action)
 
     def _update_score(self) -> None:
-        self.score_line = query_score_line(self.controller.match, self.app.players)
-        self.scoreboard.show_score(self.score_line)
+        self.scoreboard.show_score(query_score_line(self.controller.match, self.app.players))
 
     def _update_clocks(self) -> None:
         scene = self.board.scene
@@ -321,78 +302,30 @@ class PlayScreen(BoardScreen):
             self.board.show_scene(new_scene)
 
     def _update_hint_panel(self) -> None:
-        from gammon.application.position_study import StudySubject
-
         hint, panel = self.view_state.hint, self.hint_panel or self._create_hint_panel()
-        panel.player_names = self.player_names
-        panel.set_level(
-            self.state.config.computer_level or "casual"
-        )  # friends start with a sentence
-        if not hint:
+        if not hint or not hint.analysis:
             self.get_initial_focus().focus_set()
-            panel.clear_analysis()
-        elif hint.analysis:
-            subject = StudySubject(hint.record, partial_turn=hint.partial_turn)
-            panel.show_analysis(subject, hint.analysis)
-        else:
-            self.board.focus_set()
-            panel.show_message(gettext("Thinking..."))
+        panel.show_hint(hint, self.state.config, self.player_names)
 
-    def _create_hint_panel(self) -> "AnalysisPanel":
-        from gammon.ui.analysis_panel.panel import AnalysisPanel
+    def _create_hint_panel(self) -> "HintPanel":
+        from gammon.ui.play.hint_panel import HintPanel
 
         def play_hint(command: Command) -> None:
             self._run_action(lambda controller: controller.play_hint(command))
 
-        panel = self.hint_panel = AnalysisPanel(self.panel, self.app, self.refresh_board, play_hint)
+        panel = self.hint_panel = HintPanel(self.panel, self.app, self.refresh_board, play_hint)
         panel.grid(row=7, sticky="nsew", pady=(0, scale_pixels(6)))
         panel.lift(self.move_list)
         self.shortcuts |= panel.shortcuts
         return panel
 
     def _handle_animation_end(self) -> None:
-        self.cards.update_result_card(bool(self.state.result))
+        self.cards.update_result_card()
         self.controller.schedule_automatic_action()
-
-    def _fill_result_card(self, card: ResultCard) -> None:
-        state, app, match_id = self.state, self.app, self.controller.match.id
-        card.set_result(self.controller, self.score_line, self._review_mistake)
-        next_text = gettext("Play again") if state.finished else gettext("Next game")
-        actions = [
-            Action(next_text, self._start_next_game, primary=True),
-            Action(gettext("Review"), self._review_current_game),
-        ]
-        if state.config.is_play_out:
-            actions.insert(1, Action(gettext("Change sides"), partial(self._play_again, True)))
-        elif state.finished and state.game > 1:
-            show_report = partial(app.show_screen, ScreenId.MATCH_REPORT, match_id=match_id)
-            actions.append(Action(gettext("Match report"), show_report))
-        card.open_card(actions)
-
-    def _start_next_game(self) -> None:
-        if self.state.finished:
-            self._play_again()
-        elif self.state.result:
-            self.try_command(commands.StartNextGame())
-
-    def _play_again(self, swaps_sides: bool = False) -> None:
-        self.app.play_match(restart_match(self.controller.match, swaps_sides).id)
-
-    def _review_current_game(self) -> None:
-        match = self.controller.match
-        self.app.review_match(match.id, match.timeline.get_game_line()[0].version)
-
-    def _review_mistake(self, mistake: DecisionAnalysis) -> None:
-        self.app.show_screen(
-            ScreenId.REVIEW,
-            match_id=self.controller.match.id,
-            version=mistake.version,
-            is_cube=mistake.category == "cube",
-        )
 
     def _show_dice_seal(self) -> None:
         copy_seal = partial(self.copy_text, confirmation=gettext("Copied the dice seal."))
-        self.cards.show_seal(self.state, copy_seal)
+        self.cards.show_seal(copy_seal)
 
     def _handle_escape(self) -> None:
         self.cards.close_seal()

@@ -154,7 +154,7 @@ def test_unrelated_error_does_not_pause_the_computer(window):
     window.app.change_settings(animation="fast")
     open_match(window, create_position({24: 15}, {24: 15}, (6, 5), NARDE), side=1, level="expert")
     window.press_keys("Control-c", "Escape")
-    assert "Position ids" in window.banner
+    assert "position ids" in window.banner
     window.wait_until(lambda: window.state.side == 0)
 
 
@@ -220,7 +220,7 @@ def test_chords_answer_a_double(window, keys, cube, cube_owner, points, expected
 
 
 def test_computer_beavers_a_hopeless_double(window):
-    position = create_position({13: 15}, {6: 15}, owner="centre", allows_beavers=True)
+    position = create_position({6: 14}, {4: 11}, owner="centre", allows_beavers=True)
     open_match(window, position, level="expert")
     window.press_keys("d")
     window.wait_until(lambda: "Computer beavers to 4" in window.get_text())

@@ -68,7 +68,7 @@ def test_dice_commitment_shows_hash_and_reveals_seed_after_match(window):
     seed = open_match(window, create_position({1: 1}, {1: 1}, (2, 1))).state.config.seed
     assert "fingerprint" not in window.get_text()
     for is_finished in (False, True):
-        window.screen.seal_mark.event_generate("<Button-1>")
+        window.screen.toolbar.seal_mark.event_generate("<Button-1>")
         window.click_button("Copy")
         assert "fingerprint" in window.get_text() and hash_seed(seed) in window.root.clipboard_get()
         assert (seed in window.root.clipboard_get()) == is_finished
@@ -128,6 +128,6 @@ def test_play_outs_repeat_the_position_from_either_side_with_a_tally(window):
         window.click_targets(0)
         window.click_button(button_text)
     window.wait_until(lambda: "2 of 2 (+2)" in window.get_text())
-    assert window.screen.score_line[:2] == (("Computer", "Player"), (1, 2))
+    assert window.screen.scoreboard.line[:2] == (("Computer", "Player"), (1, 2))
     assert "0 of 1 (-1)" in window.get_text() and "wins the match" not in window.get_text()
     assert list_unfinished_matches(window.app.log) == []
