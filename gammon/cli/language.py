@@ -13,8 +13,7 @@ from gammon import i18n
 from gammon.errors import GammonError
 from gammon.paths import get_default_log_path
 
-# Machine-facing commands: they are not translated and never open the event log.
-UNTRANSLATED_COMMANDS = ("engine", "compile-engine")
+PROTOCOL_COMMAND = "engine"  # it is not translated, and never opens the event log
 
 
 class TranslatedGroup(click.Group):
@@ -29,7 +28,7 @@ class TranslatedGroup(click.Group):
     def resolve_command(
         self, context: click.Context, arguments: list[str]
     ) -> tuple[Optional[str], Optional[click.Command], list[str]]:
-        if arguments[0] not in UNTRANSLATED_COMMANDS or "--help" in arguments:
+        if arguments[0] != PROTOCOL_COMMAND or "--help" in arguments:
             self._apply_language(context)
         return super().resolve_command(context, arguments)
 

@@ -85,6 +85,7 @@ class App:
         self._match_id: Optional[str] = None
         self._rebuild_timer: Optional[str] = None
         self._is_closed = False
+        self._deferred_paths: list[Path] = []
         self.open_history()
         screen_size = self.root.winfo_screenwidth(), self.root.winfo_screenheight()
         self.root.wm_geometry("{}x{}+{}+{}".format(*compute_geometry(theme.scale, screen_size)))
@@ -149,7 +150,10 @@ class App:
     def open_files(self, paths: Sequence[Path]) -> None:
         """Import `paths`, and show what they hold."""
         raise_window(self.root)
-        self.import_service.import_paths(paths)
+        if self.navigation.winfo_manager():
+            self.import_service.import_paths(paths, on_imported=self._show_imported_file)
+        else:  # the history is being updated or recovered
+            self._deferred_paths += paths
 
     def play_from_position(self, position_record: PositionRecord) -> None:
         position_record.validate()
@@ -196,6 +200,9 @@ class App:
             self._match_id = None
             self.show_screen(ScreenId.NEW_GAME)
             self.show_message(str(error), is_error=True)
+        if paths := self._deferred_paths:
+            self._deferred_paths = []
+            self.open_files(paths)
 
     def restore_history(self, backup_path: Path) -> None:
         self._hide_screen()
@@ -326,6 +333,16 @@ class App:
             self.show_message(f"{report.summary} {details}".strip(), bool(report.failures))
         if self.screen and self.screen is self._screens.get(ScreenId.HISTORY):
             self.screen.on_show()
+
+    def _show_imported_file(self, report: ImportReport) -> None:
+        if report.match_ids:
+            self.review_match(report.match_ids[0])
+        elif report.positions:
+            self.show_screen(
+                ScreenId.EDITOR, position_record=report.positions[0], requests_hint=True
+            )
+        else:
+            self.show_screen(ScreenId.IMPORT)
 
     def _handle_key(self, event: TkEvent) -> None:
         if not self.screen or not self.navigation.winfo_manager():
