@@ -12,13 +12,14 @@ from gammon.analysis.projection import update_ratings
 from gammon.analysis.storage import AnalysisRow
 from gammon.engine.results import MASTER_DEPTH
 from gammon.events.codec import encode_event
-from gammon.events.log import EventLog, format_timestamp
+from gammon.events.log import EventLog
 from gammon.events.match import MatchStarted
 from gammon.events.match_config import PlayerConfig
+from gammon.events.times import format_timestamp
 from gammon.play.computer import simulate_games
 from gammon.play.profile import get_or_create_player
 from gammon.projections.profile import PlayerRegistry
-from gammon.projections.tables import update_projections
+from gammon.projections.tables import list_columns, update_projections
 from gammon.projections.timeline import Timeline
 
 SAMPLE_COUNT = 20
@@ -36,7 +37,7 @@ def build_analysed_history(path, game_count=10_000):
             (stored_event.event.type, encode_event(stored_event.event))
             for stored_event in sample_log.read_stream(match_id, 1)
         ]
-        columns = ", ".join(list(AnalysisRow.__fields__)[1:])
+        columns = ", ".join(list_columns(AnalysisRow)[1:])
         [analysis_row] = sample_log.query_rows(
             f"SELECT {columns} FROM analyses WHERE match = ?", [match_id]
         )
@@ -65,7 +66,7 @@ def build_analysed_history(path, game_count=10_000):
             log.append_encoded_events(
                 match_id, 0, [(event_type, timestamp, data) for event_type, data in events]
             )
-            log.query_rows("INSERT INTO analyses VALUES (?, ?, ?, ?)", [match_id, *analysis_row])
+            log.query_rows("INSERT INTO analyses VALUES (?, ?, ?, ?, ?)", [match_id, *analysis_row])
     update_projections(log)
     log.close()
 

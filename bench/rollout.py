@@ -9,7 +9,9 @@ import time
 
 from bench import common, gnubg
 from bench.strength import create_position
-from gammon.engine.rollout import RolloutEvaluator
+from gammon.analysis.rollout_runner import advance_rollout
+from gammon.analysis.rollouts import NO_DOUBLE_INDEX, Rollout
+from gammon.events.rollouts import RolloutSettings
 from gammon.formats.position_ids import format_xgid
 from gammon.rules.position import Position, ScoringContext
 from gammon.rules.position_record import PositionRecord
@@ -36,6 +38,12 @@ def run_gnubg_script(script):
     return output, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(start_usage[:2])
 
 
+def roll_out(position, boards=(), thread_count=None, **settings):
+    rollout = Rollout(position, boards, RolloutSettings(**settings))
+    *_, rollout = advance_rollout(rollout, thread_count=thread_count)
+    return rollout
+
+
 def compare_with_gnubg(positions, trial_count):
     """Both programs play `trial_count` trials of no double and of double/take."""
     own_seconds = gnubg_seconds = 0
@@ -47,16 +55,13 @@ def compare_with_gnubg(positions, trial_count):
         )
         gnubg_seconds += seconds - run_gnubg_script(f"{settings}hint\n")[1]
         start_time = time.process_time()
-        decision = RolloutEvaluator(thread_count=1).evaluate_cube(position, trial_count)
+        results = roll_out(position, thread_count=1, trial_count=trial_count).statistics
         own_seconds += time.process_time() - start_time
         print(xgid)
-        own_results = (
-            ("no double", decision.no_double, decision.no_double_standard_error),
-            ("double/take", decision.double_take, decision.double_take_standard_error),
-        )
-        for (action_name, equity, standard_error), gnubg_result in zip(
-            own_results, GNUBG_RESULT_PATTERN.findall(output)[-2:]
-        ):
+        gnubg_results = GNUBG_RESULT_PATTERN.findall(output)[-2:]
+        for index, action_name in enumerate(("no double", "double/take")):
+            equity, standard_error = results.equities[index], results.compute_standard_error(index)
+            gnubg_result = gnubg_results[index]
             print(
                 f"  {action_name}: {equity:+.3f} (SE {standard_error:.3f}); "
                 f"gnubg {gnubg_result[0]} (SE {gnubg_result[1]})"
@@ -69,15 +74,15 @@ def compare_with_gnubg(positions, trial_count):
 
 def measure_error_coverage(positions, seed_count, trial_count=72):
     for position in positions:
-        decisions = [
-            RolloutEvaluator(seed=seed).evaluate_cube(position, trial_count)
+        samples = [
+            roll_out(position, seed=seed, trial_count=trial_count).statistics
             for seed in range(seed_count)
         ]
-        observed_deviation = statistics.stdev(decision.no_double for decision in decisions)
-        reported_error = (
-            statistics.fmean(decision.no_double_standard_error**2 for decision in decisions)
-            ** 0.5
+        observed_deviation = statistics.stdev(
+            sample.equities[NO_DOUBLE_INDEX] for sample in samples
         )
+        errors = [sample.compute_standard_error(NO_DOUBLE_INDEX) for sample in samples]
+        reported_error = statistics.fmean(error**2 for error in errors) ** 0.5
         print(
             f"{position.variant.name}: stated SE {reported_error:.4f}, "
             f"spread between seeds {observed_deviation:.4f}"
@@ -87,7 +92,7 @@ def measure_error_coverage(positions, seed_count, trial_count=72):
 def measure_scaling(position, trial_count):
     for thread_count in sorted({1, os.cpu_count()}):
         start_time = time.perf_counter()
-        RolloutEvaluator(thread_count=thread_count).evaluate_cube(position, trial_count)
+        roll_out(position, thread_count=thread_count, trial_count=trial_count)
         trials_per_second = 2 * trial_count / (time.perf_counter() - start_time)
         print(
             f"{position.variant.name}, {thread_count} threads: "
@@ -103,8 +108,10 @@ def run_benchmark():
     openings = [
         Position(variant, variant.start, None, scoring_context) for variant in (BACKGAMMON, NARDE)
     ]
-    cases = list(map(create_position, common.load_cases("xg-cubes")[: 3 if is_short else 5]))
-    RolloutEvaluator().evaluate_cube(openings[0], 2)  # loads the compiled code
+    cases = list(
+        map(create_position, common.load_cases("backgammon-cubes")[: 3 if is_short else 5])
+    )
+    roll_out(openings[0], trial_count=2)  # loads the compiled code
     compare_with_gnubg([openings[0], *cases], 72 if is_short else 432)
     measure_error_coverage([cases[0], openings[1]], 12 if is_short else 60)
     for opening in openings:

@@ -149,12 +149,12 @@ def _apply_rollouts(analysis: GameAnalysis, rollouts: Sequence[Rollout]) -> Game
     def refine_decision(decision: DecisionAnalysis) -> DecisionAnalysis:
         position = normalise_position(decision.record.position)
         own_rollouts = tuple(rollout for rollout in rollouts if rollout.position == position)
-        if not own_rollouts or not decision.analysis:
+        if not decision.analysis:
             return decision
-        refinements = Refinements(rollouts=own_rollouts)
-        return rate_decision(
-            decision, refinements.refine_analysis(decision.analysis, decision.choice)
+        verdict = Refinements(None, own_rollouts).refine_analysis(
+            decision.analysis, decision.choice
         )
+        return decision if verdict is decision.analysis else rate_decision(decision, verdict)
 
     if not rollouts:
         return analysis

@@ -54,6 +54,11 @@ class RatingProjection(Projection):
     def build_rows(self, log: EventLog, match_id: str) -> Iterable[Row]:
         return _build_rows(log, match_id, read_game_figures(log, match_id))
 
+    def read_input_stamp(self, log: EventLog, match_id: str) -> object:
+        # A replaced analysis gets a new rowid.
+        sql = f"SELECT rowid FROM {ANALYSES} WHERE match = ?"
+        return has_analyses_table(log) and log.query_rows(sql, [match_id])
+
 
 RATINGS = register_projection(RatingProjection())
 

@@ -1,6 +1,7 @@
 """The command rollout."""
 
 import contextlib
+import math
 import signal
 import threading
 from concurrent.futures import CancelledError
@@ -99,6 +100,8 @@ def roll_out_position(
 ) -> None:
     from gammon.cli.position_argument import read_position_argument
 
+    if math.isnan(options["confidence"] or 0):  # FloatRange accepts it
+        raise click.BadParameter("nan", param_hint="--confidence")
     position = read_position_argument(position_tokens, variant).position
 
     from gammon.analysis.models import PlayAnalysis

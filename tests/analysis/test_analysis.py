@@ -14,6 +14,7 @@ from gammon.events.log import EventLog
 from gammon.play.commands import (
     AnswerDouble,
     AnswerResignation,
+    Beaver,
     Double,
     EndTurn,
     Move,
@@ -28,6 +29,7 @@ from gammon.text.advice import format_luck_summary
 from gammon.text.match_report import build_report_rows, format_player_luck
 from tests.helpers.analysis import (
     LOST_RACE,
+    TRAILING_RACE,
     analyse_decisions,
     analyse_report,
     execute_commands,
@@ -101,6 +103,33 @@ def test_undone_play_is_rated_and_retry_is_excluded(log, correction):
     assert statistics.pr > 60
 
 
+def test_slip_with_real_dice_is_not_rated(log):
+    match = start_match(log, create_position(dice=(3, 1)), dice="typed")
+    execute_commands(match, BAD_OPENING_PLAY, EndTurn()).undo_action()
+    match.undo_turn_steps()
+    statistics = analyse_report(execute_commands(match, BEST_OPENING_PLAY)).players[0].overall
+    assert statistics == ErrorStatistics(1, 1, 0.0, 0.0, 0)
+
+
+@pytest.mark.parametrize(
+    "allows_beavers, answer, expected_best",
+    [
+        (True, Beaver(), "beaver"),
+        (True, AnswerDouble(True), "beaver"),
+        (False, AnswerDouble(True), "take"),
+    ],
+)
+def test_beaver_is_rated_and_its_answer_is_not(log, allows_beavers, answer, expected_best):
+    position = create_position(**TRAILING_RACE, allows_beavers=allows_beavers)
+    match = execute_commands(start_match(log, position), Double(), answer)
+    if answer == Beaver():
+        match.execute_command(AnswerDouble(False))
+    double, reply = analyse_decisions(match)
+    assert reply.best.action == expected_best and reply.is_rated
+    assert (reply.loss > 0.1) == (reply.choice.action != expected_best)
+    assert double.equity == pytest.approx(-reply.equity - reply.loss)
+
+
 def test_hint_excludes_only_current_decision(log):
     match = start_match(log, create_position(owner="centre"), dice="typed")
     match.execute_command(Double())
@@ -132,17 +161,20 @@ def choose_random_decision(state, generator):
     may_double = find_double_violation(state) is None
     if may_double and generator.random() < 0.2:
         return Double(), "double"
-    return Roll((generator.randint(1, 6), generator.randint(1, 6))), may_double and "no_double"
+    typed_dice = generator.randint(1, 6), generator.randint(1, 6)
+    return Roll(None if state.config.seed else typed_dice), may_double and "no_double"
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_rated_decisions_equal_unassisted_first_attempts(seed):
+def test_rated_decisions_equal_unassisted_first_attempts(seed, seeded_dice):
     generator = random.Random(seed)
     position = create_position({9: 2, 6: 2, 4: 2}, {10: 1, 6: 3, 3: 2}, owner="centre")
-    match = start_match(EventLog(None), position, dice="typed")
-    seen_decisions, expected_counts = set(), Counter()
+    match = start_match(EventLog(None), position)
+    seen_decisions, expected_counts, last_rolled_turn = set(), Counter(), 0
     while not match.state.finished:
         state, random_value = match.state, generator.random()
+        last_rolled_turn = max(last_rolled_turn, state.turn_number if state.dice else 0)
+        knows_later_roll = last_rolled_turn > state.turn_number - (not state.dice)
         if random_value < 0.15 and state.turn_number > 1:
             match.undo_action()
         elif random_value < 0.2 and match.timeline.redo_stack:
@@ -155,7 +187,7 @@ def test_rated_decisions_equal_unassisted_first_attempts(seed):
         else:
             command, action = choose_random_decision(state, generator)
             board = state.turn.apply_steps(command.steps).board if state.dice else None
-            if action and state.decision not in seen_decisions:
+            if action and state.decision not in seen_decisions and not knows_later_roll:
                 expected_counts[state.position, action, board] += 1
             seen_decisions.add(state.decision)
             if random_value < 0.45 and action and not state.dice:

@@ -5,29 +5,35 @@ import shutil
 
 import pytest
 
+from gammon import __version__
 from gammon.analysis import version
 from gammon.analysis.batch import analyse_match, list_pending_games
 from gammon.analysis.cache import (
     is_current,
     load_game_analysis,
-    load_refinement,
+    store_deep_search,
     store_game_analysis,
-    store_refinement,
 )
 from gammon.analysis.collections import list_saved_positions, save_position
 from gammon.analysis.decision_list import create_game_snapshot
 from gammon.analysis.games import analyse_game
 from gammon.analysis.mistakes import search_mistakes
-from gammon.analysis.refinement import deepen_analysis, roll_out_analysis
+from gammon.analysis.refinement import deepen_analysis
 from gammon.analysis.statistics import query_match_prs, query_player_statistics, query_skill_report
 from gammon.application.maintenance import find_integrity_errors
 from gammon.events.log import EventLog
 from gammon.lessons.puzzles import list_own_puzzles
-from gammon.play.commands import EndTurn
+from gammon.play.commands import AnswerDouble, Double, EndTurn
 from gammon.play.profile import merge_players, set_match_removed
 from gammon.projections.profile import PlayerRegistry
 from gammon.projections.timeline import Timeline
-from tests.helpers.analysis import analyse_decisions, analyse_report, execute_commands, invoke_cli
+from tests.helpers.analysis import (
+    LOST_RACE,
+    analyse_decisions,
+    analyse_report,
+    execute_commands,
+    invoke_cli,
+)
 from tests.helpers.matches import (
     ROOT,
     create_blundered_game,
@@ -121,8 +127,8 @@ def test_dropping_cache_tables_preserves_notes_and_saved_positions(log, engine):
     blunder = analyse_decisions(match)[0]
     saved_position = save_position(log, blunder.record, "Openings", "Make the point", ["3-1"])
     derived_data = read_derived_data(log)
-    store_refinement(log, deepen_analysis(engine, blunder.analysis))
-    for table_name in ("analyses", "refinements"):
+    store_deep_search(log, deepen_analysis(engine, blunder.analysis))
+    for table_name in ("analyses", "deep_searches"):
         log.query_rows(f"DROP TABLE {table_name}")
     assert (query_match_prs(log), len(list_pending_games(log))) == ({}, 1)
     analyse_decisions(match)
@@ -167,26 +173,16 @@ def test_analysis_from_older_engine_is_retained_until_replaced(log, monkeypatch)
     assert list_pending_games(log) == []
 
 
-def test_version_1_history_preserves_ratings_and_puzzles(path):
+def test_analyses_of_release_1_are_cache_misses(path):
     expected = json.loads((FROZEN_DIRECTORY / "analysed-1.json").read_text())
     log = EventLog(shutil.copy(FROZEN_DIRECTORY / "analysed-1.db", path))
-    invoke_cli(path, "rebuild")
-    players = PlayerRegistry(log)
-    for name, expected_ratings in expected["players"].items():
-        total_statistics = query_skill_report(log, players, players.find_player(name)).total
-        assert {
-            "error_rate": total_statistics.error_rate,
-            "pr": total_statistics.pr,
-        } == pytest.approx(expected_ratings)
-    assert sorted(puzzle.id for puzzle in list_own_puzzles(log, players)) == expected["puzzles"]
-    assert (len(list_pending_games(log)) >= 3, list(find_integrity_errors(log))) == (True, [])
-
-    # Version 1.0.0 excluded the double that the tutor had intercepted, and did not record it.
-    match_id = expected["tutored_match"]
-    assert query_match_prs(log)[match_id][0] is None
-    analyse_match(log, Timeline.load_match(log, match_id))
-    assert query_match_prs(log)[match_id][0] > 60
-    assert sorted(puzzle.id for puzzle in list_own_puzzles(log, players)) == expected["puzzles"]
+    assert (query_match_prs(log), list(find_integrity_errors(log))) == ({}, [])
+    for match_id in {game.match_id for game in list_pending_games(log, includes_live_games=True)}:
+        analyse_match(log, Timeline.load_match(log, match_id))
+    # Release 1.0.0 did not record which cube action the tutor had intercepted.
+    assert query_match_prs(log)[expected["tutored_match"]][0] > 60
+    puzzle_ids = {puzzle.id for puzzle in list_own_puzzles(log, PlayerRegistry(log))}
+    assert puzzle_ids >= set(expected["puzzles"])
 
 
 def test_all_matches_in_frozen_log_are_analysed(path):
@@ -199,30 +195,27 @@ def test_all_matches_in_frozen_log_are_analysed(path):
     assert query_match_prs(log) and list_pending_games(log, 0, includes_live_games=True) == []
 
 
-def test_stored_rollout_overrides_search_result_in_ratings(log, engine):
-    match = start_match(log, create_position({6: 2, 5: 2, 1: 2}, {5: 3, 4: 2}, dice=(6, 1)))
-    [decision] = analyse_decisions(
-        execute_commands(match, create_move((6, 1), (6, 6), end_turn=True))
+def test_deeper_search_rates_its_match_until_the_engine_changes(log, engine, monkeypatch):
+    match = create_blundered_game(log)
+    blunder = analyse_decisions(match)[0]
+    store_deep_search(
+        log, deepen_analysis(engine, blunder.analysis, [blunder.played_board]), match.id
     )
-    partial_results = []
-    boards = [decision.played_board]
-    rollout = roll_out_analysis(engine, decision.analysis, boards, 36, None, partial_results.append)
-    extended_rollout = roll_out_analysis(engine, rollout, boards, 72)
-    assert partial_results and (rollout.best.trial_count, extended_rollout.best.trial_count) == (
-        36,
-        108,
-    )
-    # A different equity shows which evaluation the ratings use.
-    played_candidate = extended_rollout.find_play(decision.played_board)
-    lower_equity_candidate = played_candidate._replace(
-        equity=extended_rollout.equity - 0.5, trial_count=109
-    )
-    store_refinement(log, extended_rollout.update_plays([lower_equity_candidate]), match.id)
-    store_refinement(log, deepen_analysis(engine, decision.analysis, boards), match.id)
-    assert query_match_prs(log)[match.id][0] == pytest.approx(250, abs=0.1)
-    assert (
-        load_refinement(log, decision.record.position._replace(dice=(1, 6))).best.trial_count == 108
-    )
-    log.query_rows("DROP TABLE analyses")
-    assert analyse_decisions(match)[0].loss == pytest.approx(0.5, abs=1e-4)
-    assert list(find_integrity_errors(log)) == []
+    deep_blunder = analyse_decisions(match)[0]
+    assert deep_blunder.analysis.best.depth == 3 and deep_blunder.loss != blunder.loss
+    assert deep_blunder.loss in {mistake.loss for mistake in read_derived_data(log)[2]}
+    monkeypatch.setattr(version, "get_engine_version", lambda: "newer")
+    assert analyse_decisions(match)[0] == blunder
+
+
+def test_analysis_version_does_not_depend_on_the_release():
+    assert __version__ not in version.get_analysis_version()
+
+
+def test_rating_rows_separate_cube_errors_from_checker_play(log):
+    match = start_match(log, create_position(**LOST_RACE))
+    double, refusal = analyse_decisions(execute_commands(match, Double(), AnswerDouble(False)))
+    assert log.query_rows(
+        "SELECT missed_doubles, wrong_doubles, wrong_takes, wrong_passes, cube_pr_decision_count, "
+        "cube_pr_loss, luck_points, luck_mwc FROM ratings ORDER BY side"
+    ) == [(0, 1, 0, 0, 1, double.loss, 0, None), (0, 0, 0, 1, 1, refusal.loss, 0, None)]

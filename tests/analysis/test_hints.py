@@ -6,20 +6,27 @@ import pytest
 
 from gammon.analysis.models import CubeAction
 from gammon.analysis.position_types import classify_position
-from gammon.analysis.positions import analyse_position, analyse_scores, compute_roll_map
+from gammon.analysis.positions import analyse_position, compute_roll_map
 from gammon.analysis.refinement import deepen_analysis
+from gammon.analysis.scores import generate_score_grids
+from gammon.analysis.take_points import compute_taker_take_point
 from gammon.analysis.tutor import find_blunder
 from gammon.events.settings import Settings
+from gammon.formats.position_ids import parse_position_id
 from gammon.play.commands import Double, EndTurn
 from gammon.rules.board import count_permutations
 from gammon.rules.notation import format_play
+from gammon.rules.position import ScoringContext
 from gammon.rules.position_record import PositionRecord
 from gammon.rules.turn import Step
 from gammon.rules.variants import BACKGAMMON, NARDE
 from gammon.text.advice import explain_blunder, explain_position
-from gammon.text.position_text import format_position_text
+from gammon.text.position_text import describe_take_points, format_position_text
+from gammon.text.scores import describe_score_cell
 from tests.helpers.analysis import LOST_RACE
 from tests.helpers.matches import START, create_move, create_position, start_match
+
+CRAWFORD_SCORE = ScoringContext(1, "centre", 5, (4, 2), True)
 
 
 def test_hint_for_partial_turn_returns_remaining_steps(engine):
@@ -52,14 +59,44 @@ def test_plays_are_ordered_by_descending_search_depth(engine):
     )
 
 
-def test_cube_action_is_computed_for_every_score(engine):
-    analyses = analyse_scores(engine, create_position(owner="centre"))
-    assert len(analyses) == 49
-    assert analyses[7, 7].action is CubeAction.NO_DOUBLE
-    assert analyses[5, 1].action is CubeAction.DOUBLE_TAKE
-    assert analyses[1, 5].action is CubeAction.UNAVAILABLE
-    assert analyses[7, 7].scale.convert_equity(0) == pytest.approx(0.5)
-    assert analyses[2, 2].take_points[1].dead_cube == pytest.approx(0.32, abs=0.01)
+def test_cube_action_is_computed_for_every_score_of_the_match(engine):
+    analysis = analyse_position(engine, create_position({6: 8}, {6: 8}, owner="centre", length=9))
+    *_, grid = generate_score_grids(engine, analysis)
+    assert len(grid.analyses) == 81
+    assert grid.analyses[9, 9].cube == analysis.cube
+    assert grid.analyses[5, 1].action is CubeAction.DOUBLE_TAKE
+    assert grid.analyses[1, 5].action is CubeAction.UNAVAILABLE
+    assert describe_score_cell(grid, 5, 1).startswith("5 away against 1 away, after the Crawford")
+
+
+def test_plays_are_compared_at_every_score(engine):
+    """Running saves the backgammon, which costs nothing at double match point."""
+    position = create_position({24: 1, 6: 6, 5: 4, 4: 4}, {2: 3, 3: 2}, dice=(2, 1))
+    analysis = analyse_position(engine, position._replace(scoring_context=CRAWFORD_SCORE))
+    *_, grid = generate_score_grids(engine, analysis)
+    assert grid.analyses[1, 1].best.board != grid.analyses[7, 7].best.board
+    assert "in the Crawford game" in describe_score_cell(grid, 1, 2)
+
+
+@pytest.mark.parametrize("score_fields", ["0:0:0:7", "0:0:0:0", "3:5:0:7", "5:3:0:7"])
+def test_take_point_includes_gammons_and_agrees_with_the_verdict(engine, score_fields):
+    xgid = f"XGID=aB-B--CaA---dEa--c-e----B-:0:0:1:00:{score_fields}:10"
+    analysis = analyse_position(engine, parse_position_id(xgid, BACKGAMMON).position)
+    take_point = compute_taker_take_point(analysis)
+    assert (analysis.probabilities.lose > take_point) == analysis.cube.should_take
+    assert take_point > 0.3 or score_fields == "5:3:0:7"
+    lines = describe_take_points(analysis, ("White", "Black"))
+    assert ["without gammons" in line for line in lines] == [False, True][: len(lines)]
+
+
+def test_take_point_of_a_last_roll_is_a_quarter(engine):
+    analysis = analyse_position(engine, create_position({2: 1, 3: 1}, {1: 1}, owner="centre"))
+    assert compute_taker_take_point(analysis) == pytest.approx(0.25, abs=0.001)
+
+
+def test_no_double_is_possible_at_the_cube_limit(engine):
+    position = create_position({1: 1}, {6: 3}, cube=4, owner="me", cube_limit=4)
+    assert analyse_position(engine, position).action is CubeAction.UNAVAILABLE
 
 
 def test_roll_map_has_the_best_play_and_the_luck_of_each_roll(engine):
@@ -93,7 +130,9 @@ def test_tutor_applies_threshold_and_omits_best_play(log, engine):
 def test_position_text_includes_analysis(engine):
     position = create_position({25: 1, 6: 7, 5: 2}, {24: 2, 2: 3}, (6, 2), owner="me", cube=2)
     analysis = analyse_position(engine, position)
-    lines = format_position_text(PositionRecord(position, 1), ("Ann", "Bob"), analysis).splitlines()
+    record = PositionRecord(position, 1)
+    lines = format_position_text(record, ("Ann", "Bob"), analysis, note="Mine").splitlines()
+    assert lines[-1] == "Mine"
     assert lines[0].split() == [*map(str, range(13, 25))]
     assert lines[2] == "|                  | O |             X    |"
     assert lines[8] == "|                  |   | 7                |"

@@ -1,10 +1,8 @@
 """The background queue and `gammon analyse --all`, with real worker processes."""
 
-import itertools
 import multiprocessing
 import random
 import subprocess
-import time
 
 import psutil
 import pytest
@@ -14,7 +12,13 @@ from gammon.analysis.statistics import query_match_prs
 from gammon.application.analysis_queue import AnalysisQueue, QueueStatus
 from gammon.application.maintenance import find_integrity_errors
 from gammon.play.profile import change_settings, set_match_removed
-from tests.helpers.analysis import invoke_cli, invoke_json, is_background_priority
+from tests.helpers.analysis import (
+    TIMEOUT_SECONDS,
+    ImmediateScheduler,
+    invoke_cli,
+    invoke_json,
+    is_background_priority,
+)
 from tests.helpers.matches import (
     GAMMON_COMMAND,
     ROOT,
@@ -24,32 +28,6 @@ from tests.helpers.matches import (
     play_random_match,
     start_match,
 )
-
-TIMEOUT_SECONDS = 240  # allows for compiling the engine
-
-
-class ImmediateScheduler:
-    """Runs every timer callback at the next poll, ignoring `delay_ms`."""
-
-    def __init__(self):
-        self._callbacks = {}
-        self._timer_ids = map(str, itertools.count())
-
-    def call_later(self, delay_ms, callback):
-        timer_id = next(self._timer_ids)
-        self._callbacks[timer_id] = callback
-        return timer_id
-
-    def cancel_timer(self, timer_id):
-        del self._callbacks[timer_id]
-
-    def run_until(self, condition):
-        deadline = time.monotonic() + TIMEOUT_SECONDS
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
-            for timer_id in list(self._callbacks):
-                self._callbacks.pop(timer_id, lambda: None)()
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from gammon.play.commands import AnswerDouble, Double
 from gammon.rules.position_record import PositionRecord
 from tests.helpers.analysis import (
     LOST_RACE,
+    TRAILING_RACE,
     analyse_decisions,
     execute_commands,
     invoke_cli,
@@ -57,6 +58,12 @@ def test_hint_outputs_cube_action(path):
     assert "Right action: Double, take" in invoke_cli(path, "hint", xgid).stdout
     take_decision = invoke_json(path, "hint", xgid.replace(":00:", ":D:"))["cube"]
     assert take_decision["probabilities"]["win"] == pytest.approx(11 / 36, abs=0.001)
+
+
+def test_hint_names_a_beaver(path):
+    xgid = format_xgid(PositionRecord(create_position(**TRAILING_RACE, allows_beavers=True)))
+    assert invoke_json(path, "hint", xgid)["cube"]["beaver"] is True
+    assert "Right action: No double, beaver" in invoke_cli(path, "hint", xgid).stdout
 
 
 def test_hint_accepts_narde_position_as_json(path):
