@@ -11,7 +11,8 @@ from gammon.events.dice import derive_dice
 from gammon.events.log import EventLog
 from gammon.events.snapshot import SnapshotLog
 from gammon.i18n import gettext
-from gammon.importing.merging.index import IMPORT_INDEX
+from gammon.importing.duplicates import find_duplicate_matches
+from gammon.importing.index import IMPORT_INDEX
 from gammon.processes import ProcessPool, count_cores
 from gammon.projections import tables
 from gammon.projections.base import Projection
@@ -22,6 +23,8 @@ Result = TypeVar("Result")
 
 MIN_PARALLEL_EVENT_COUNT = 100_000  # below this, process startup outweighs the speedup
 MAX_PROCESS_COUNT = 8
+_IS_IMPORTED_SQL = """SELECT 1 FROM events WHERE stream = ? AND version = 1
+    AND instr(data, '"dice":"imported"')"""
 
 
 def update_tables(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
@@ -34,7 +37,7 @@ def update_tables(log: EventLog, report_progress: Optional[ProgressCallback] = N
 
 def rebuild_tables(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
     log.reject_if_read_only()
-    for projection in _list_all_projections():  # only an import reads its index, and rebuilds it
+    for projection in _list_all_projections():
         tables.discard_projection(log, projection)
     update_tables(log, report_progress)
 
@@ -62,7 +65,7 @@ def find_integrity_errors(
 ) -> Iterator[str]:
     """Yield one message for each integrity error in the file, events, dice or tables of `log`.
 
-    Read-only: missing or stale tables are updated before their next use.
+    A missing or stale table is no error: it is updated before its next use.
     """
     batches = tables.plan_batches(log, 0)
     with _map_batches(log, _verify_matches, batches) as batch_errors:
@@ -80,6 +83,8 @@ def find_integrity_errors(
             if report_progress:
                 report_progress(index, len(batches))
             yield from errors
+    if any(log.query_rows(_IS_IMPORTED_SQL, [match_id]) for match_id in current_ids):
+        yield from find_duplicate_matches(log)
 
 
 def _list_all_projections() -> list[Projection]:
@@ -136,9 +141,7 @@ def _call_on_snapshot(
 
 def _fill_empty_tables(log: EventLog, report_progress: Optional[ProgressCallback]) -> None:
     """Build new tables in worker processes. Stop if another connection starts to build them."""
-    projections = [
-        each for each in tables.list_projections() if not tables.prepare_tables(log, each)
-    ]
+    projections = [each for each in _list_all_projections() if not tables.prepare_tables(log, each)]
     if not projections:
         return
     batches = tables.plan_batches(log, 0)

@@ -47,12 +47,12 @@ def list_first_attempts(timeline: Timeline, game: int) -> list[Attempt]:
     attempts: dict[tuple[DecisionKey, str, int], Attempt] = {}
     assisted_decisions: set[DecisionKey] = set()
     last_rolled_turn = 0
-    for version, parent, event, _ in actions:
+    for version, parent, event, time in actions:
         previous_node = nodes[parent]
         state = previous_node.state
         if (choice := _get_choice(state, event)) and state.game == game:
             are_dice_revealed = last_rolled_turn > state.turn_number - (state.dice is None) or (
-                version > (timeline.seed_reveal_version or version)
+                timeline.is_seed_known(time, version)
             )
             is_assisted = state.decision in assisted_decisions or (
                 are_dice_revealed and state.config.seed is not None

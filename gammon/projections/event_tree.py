@@ -66,8 +66,8 @@ class EventTree(abc.ABC, Generic[State]):
         self.clock_reading = 0  # milliseconds, in the head's clock period
         self.assisted_games: set[int] = set()
         self.help_records: list[HelpRecord] = []
-        # The version of the first undo after the match finished and its seed was revealed.
-        self.seed_reveal_version: Optional[int] = None
+        # The time and version of the first undo after the match finished and revealed its seed.
+        self._seed_reveal: Optional[tuple[str, int]] = None
         self._first_event_time = ""
         self.apply_events(stored_events)
 
@@ -99,7 +99,7 @@ class EventTree(abc.ABC, Generic[State]):
                     self.head = version
                     if self.redo_stack:
                         self.redo_stack.clear()
-                    if self.seed_reveal_version:
+                    if self._seed_reveal and self.is_seed_known(timestamp, version):
                         self.assisted_games.add(state.game)
                     if self.clock_reading:
                         self._attach_clock_reading(nodes[version])
@@ -118,6 +118,10 @@ class EventTree(abc.ABC, Generic[State]):
             yield node
             version = node.parent
 
+    def is_seed_known(self, timestamp: str, version: int) -> bool:
+        """Whether an event followed the seed's reveal. Merged copies agree only on times."""
+        return self._seed_reveal is not None and (timestamp, version) > self._seed_reveal
+
     def list_nodes(self) -> list[TreeNode[State]]:
         """Return the nodes under the current root, abandoned lines included, in log order."""
         return [node for node in self.nodes.values() if node.version >= self.root]
@@ -130,7 +134,7 @@ class EventTree(abc.ABC, Generic[State]):
             case _ if not self.nodes:
                 raise ValueError(f"the first event is {event.type}, expected match_started")
             case events.Undone():
-                self._apply_undo(version, event)
+                self._apply_undo(version, timestamp, event)
             case events.Redone():
                 self.redo_stack.pop()
                 self._move_head(version, event.to)
@@ -170,9 +174,9 @@ class EventTree(abc.ABC, Generic[State]):
         self.assisted_games.clear()
         self.help_records.clear()
         self.undone_tips.clear()
-        self.seed_reveal_version = None
+        self._seed_reveal = None
 
-    def _apply_undo(self, version: int, event: events.Undone) -> None:
+    def _apply_undo(self, version: int, timestamp: str, event: events.Undone) -> None:
         previous_head = self.nodes[self.head]
         self.redo_stack.append(previous_head.version)
         self._move_head(version, event.to)
@@ -184,8 +188,13 @@ class EventTree(abc.ABC, Generic[State]):
             self.has_moved_head = True
             return
         self.undone_tips.append(previous_head.version)
-        if previous_head.state.finished:
-            self.seed_reveal_version = self.seed_reveal_version or version
+        if previous_head.state.finished and not self.is_seed_known(timestamp, version):
+            self._seed_reveal = timestamp, version
+            self.assisted_games.update(
+                node.state.game
+                for node in self.list_nodes()
+                if self.is_seed_known(node.time, node.version)
+            )
         for node in self.iterate_ancestors(previous_head.version):
             if node.version <= self.head:
                 break

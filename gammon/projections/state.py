@@ -36,7 +36,7 @@ class MatchState(NamedTuple):
     beaver_side: Optional[int] = None  # the side whose beaver awaits an answer
     resignation: Optional[ResignationOffered] = None
     result: Optional[GameEnded] = None
-    # The following fields change most often, and are last for `_replace_last_fields`.
+    # The following fields change most often, and are last because slicing beats `_replace`.
     board: Board = b""  # oriented for `side`, at the start of its turn
     side: int = WHITE  # whose turn it is
     turn_number: int = 1
@@ -132,6 +132,9 @@ class MatchState(NamedTuple):
         return event.type == "beavered"
 
 
+_create_state = MatchState._make
+
+
 def create_initial_state(config: MatchConfig) -> MatchState:
     return MatchState(config, board=VARIANTS[config.variant].start)
 
@@ -145,7 +148,7 @@ def _apply_move(state: MatchState, event: events.Moved) -> MatchState:
     if not state.turn:
         raise ValueError(f"move from point {event.point} before the roll: state.turn is None")
     step, turn = state.turn.apply_step(event.point, event.die)
-    return _replace_last_fields(state, (turn, state.steps + (step,)))
+    return _create_state(state[:-2] + (turn, state.steps + (step,)))
 
 
 def _apply_roll(state: MatchState, event: events.Rolled) -> MatchState:
@@ -155,8 +158,8 @@ def _apply_roll(state: MatchState, event: events.Rolled) -> MatchState:
 def _end_turn(state: MatchState, event: events.TurnEnded) -> MatchState:
     board = swap_sides(state.current_board)
     last_play = Play(state.side, state.dice, state.steps) if state.dice else None
-    return _replace_last_fields(
-        state, (board, 1 - state.side, state.turn_number + 1, last_play, None, None, ())
+    return _create_state(
+        state[:-7] + (board, 1 - state.side, state.turn_number + 1, last_play, None, None, ())
     )
 
 
@@ -228,12 +231,7 @@ def _set_side_on_turn(state: MatchState, side: int) -> MatchState:
 
 def _set_dice(state: MatchState, dice: Dice) -> MatchState:
     turn = begin_turn(state.variant.rule_set, state.board, dice)
-    return _replace_last_fields(state, (dice, turn, ()))
-
-
-def _replace_last_fields(state: MatchState, values: tuple[object, ...]) -> MatchState:
-    """Return `state` with its last fields set to `values`; faster than `_replace`."""
-    return MatchState._make(state[: -len(values)] + values)
+    return _create_state(state[:-3] + (dice, turn, ()))
 
 
 # A dictionary, because isinstance is slow on pydantic models and a log has millions of events.

@@ -75,6 +75,13 @@ class ScoreTree(EventTree[ScoreState]):
         )
 
 
+def load_score_tree(log: EventLog, match_id: str) -> ScoreTree:
+    return log.compute_once(
+        (ScoreTree, match_id),
+        lambda: ScoreTree(match_id, log.read_stream(match_id, event_types=SUMMARY_EVENT_TYPES)),
+    )
+
+
 class SummaryProjection(Projection):
     name = "records"
     version = 3
@@ -95,7 +102,7 @@ class SummaryProjection(Projection):
 
     def _build_rows(self, log: EventLog, match_id: str) -> list[Row]:
         try:
-            tree = ScoreTree(match_id, log.read_stream(match_id, event_types=SUMMARY_EVENT_TYPES))
+            tree = load_score_tree(log, match_id)
             return [] if tree.is_absorbed else list(_summarise_match(log, tree))
         except (CorruptStreamError, LookupError, ValueError):  # other matches are unaffected
             return [CorruptMatchRow(match=match_id)]

@@ -145,18 +145,17 @@ def find_incorrect_rows(
     if not checkpoint:
         return
     pending_ids = log.find_changed_matches(checkpoint)
-    rows = {
-        match_id: list(projection.build_rows(log, match_id))
-        for match_id in match_ids
-        if match_id not in pending_ids
-    }
-    for table, model in projection.row_models.items():
-        sql = f"SELECT {_format_columns(model)} FROM [{table}] WHERE match = ?"
-        for match_id, match_rows in rows.items():
-            actual_rows = log.query_rows(sql, [match_id])
-            expected_rows = _list_row_values(match_rows, model)
-            if actual_rows != expected_rows and Counter(actual_rows) != Counter(expected_rows):
-                yield match_id, table
+    match_ids = [match_id for match_id in match_ids if match_id not in pending_ids]
+    rows = build_batch_rows(log, projection, match_ids)
+    for table, expected_rows in rows.values_by_table.items():
+        sql = (
+            f"SELECT {_format_columns(projection.row_models[table])} FROM [{table}] WHERE match = ?"
+        )
+        actual_rows = [row for match_id in match_ids for row in log.query_rows(sql, [match_id])]
+        if actual_rows != expected_rows:  # they may differ only in order
+            actual_counts, expected_counts = Counter(actual_rows), Counter(expected_rows)
+            wrong_rows = (actual_counts - expected_counts) + (expected_counts - actual_counts)
+            yield from ((match_id, table) for match_id in sorted({row[0] for row in wrong_rows}))
 
 
 def create_table(log: EventLog, name: str, model: type, **options: Any) -> None:
