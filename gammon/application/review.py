@@ -3,12 +3,15 @@
 from typing import Literal, Optional, Sequence
 
 from gammon.analysis.cache import load_game_analysis, load_match_analyses
+from gammon.analysis.external import Disagreement, list_disagreements
 from gammon.analysis.models import GameAnalysis
 from gammon.application.analysis_queue import AnalysisQueue
 from gammon.application.review_rows import ReviewFilter, ReviewRow, build_review_rows
 from gammon.application.tasks import Callback, Task
+from gammon.events.external_analysis import collect_external_analyses
 from gammon.events.log import EventLog
 from gammon.play.aggregate import MatchAggregate
+from gammon.projections.clock import compute_decision_times
 
 MAX_ABANDONED_LINE_COUNT = 24  # for each game
 SearchResult = Literal["found", "waiting", "not_found"]
@@ -25,6 +28,8 @@ class MatchReview:
         self.game_tips = self.timeline.get_game_tips()
         self.game = min(self.game_tips)
         self.tip = self.game_tips[self.game]
+        self.decision_times = compute_decision_times(self.timeline) if self.match.clock else {}
+        self.external_analyses = collect_external_analyses(self.timeline.external_analyses)
         self.index = 0
         self.mistake_filter = ReviewFilter()
         self.waiting_direction = 0  # of a search for a mistake that waits for the analysis
@@ -53,6 +58,10 @@ class MatchReview:
     def analysed_game_count(self) -> int:
         return sum(tip in self._analyses for tip in self.game_tips.values())
 
+    @property
+    def is_analysed(self) -> bool:
+        return self.analysed_game_count == len(self.game_tips)
+
     def list_abandoned_tips(self) -> list[int]:
         return self.timeline.list_abandoned_branch_heads(self.game)[-MAX_ABANDONED_LINE_COUNT:]
 
@@ -65,6 +74,12 @@ class MatchReview:
             for row in self._get_rows(tip)
             if self.mistake_filter.accepts_row(row)
         ]
+
+    def list_disagreements(self) -> list[Disagreement]:
+        """Return where the imported analysis prefers another choice, in the analysed games."""
+        analyses = filter(None, map(self._analyses.get, self.game_tips.values()))
+        decisions = (decision for analysis in analyses for decision in analysis.decisions)
+        return list_disagreements(self.external_analyses, decisions)
 
     def select_game(self, game: int, tip: Optional[int] = None, index: int = 0) -> None:
         """`tip` selects an undone line."""
@@ -173,27 +188,7 @@ class MatchReview:
     def _get_rows(self, tip: int) -> list[ReviewRow]:
         if tip not in self._rows_by_tip:
             decisions = self._analyses[tip].decisions if tip in self._analyses else ()
-            self._rows_by_tip[tip] = build_review_rows(self.timeline, tip, decisions)
+            self._rows_by_tip[tip] = build_review_rows(
+                self.timeline, tip, decisions, self.external_analyses
+            )
         return self._rows_by_tip[tip]
-
-
-class NoteBuffer:
-    """Buffers each edited note until it is committed, so that a failed write loses no data."""
-
-    def __init__(self) -> None:
-        self._pending_notes: dict[tuple[str, int], tuple[MatchAggregate, str]] = {}
-
-    def get_note(self, match: MatchAggregate, version: int) -> str:
-        pending_note = self._pending_notes.get((match.id, version))
-        return pending_note[1] if pending_note else match.timeline.notes.get(version, "")
-
-    def set_note(self, match: MatchAggregate, version: int, text: str) -> None:
-        self._pending_notes[match.id, version] = match, text
-
-    def write_notes(self) -> int:
-        """Return the number of notes written."""
-        pending_notes = list(self._pending_notes.items())
-        for (match_id, version), (match, text) in pending_notes:
-            match.write_note(version, text)
-            del self._pending_notes[match_id, version]
-        return len(pending_notes)

@@ -2,8 +2,10 @@
 
 from typing import Iterable, NamedTuple, Optional, Sequence
 
+from gammon.analysis.external import list_disagreements
 from gammon.analysis.models import Category, DecisionAnalysis
 from gammon.analysis.ratings import DOUBTFUL_THRESHOLD
+from gammon.events.external_analysis import ExternalAnalysis
 from gammon.projections.move_list import MoveListEntry, build_move_list
 from gammon.projections.state import MatchState
 from gammon.projections.timeline import Timeline
@@ -55,7 +57,10 @@ class ReviewFilter(NamedTuple):
 
 
 def build_review_rows(
-    timeline: Timeline, tip: int, decisions: Sequence[DecisionAnalysis]
+    timeline: Timeline,
+    tip: int,
+    decisions: Sequence[DecisionAnalysis],
+    externals: Sequence[ExternalAnalysis] = (),
 ) -> list[ReviewRow]:
     entries = build_move_list(timeline.get_game_line(tip), include_resignation_responses=True)
     entry_versions = {entry.version for entry in entries}
@@ -65,7 +70,7 @@ def build_review_rows(
         is_listed = decision.is_on_main_line and decision.choice.action != "no_double"
         if is_listed and decision.version in entry_versions:
             decisions_by_version[decision.version] = decision
-        elif row := _build_unlisted_decision_row(timeline, decision):
+        elif row := _build_unlisted_decision_row(timeline, decision, externals):
             unlisted_decision_rows.append(row)
     rows = []
     for entry in entries:
@@ -83,15 +88,17 @@ def build_review_rows(
 
 
 def _build_unlisted_decision_row(
-    timeline: Timeline, decision: DecisionAnalysis
+    timeline: Timeline, decision: DecisionAnalysis, externals: Sequence[ExternalAnalysis]
 ) -> Optional[ReviewRow]:
-    """Return None for an obvious no-double or a correct first attempt, unless it has a note."""
+    """Return None for an obvious no-double or a correct first attempt, unless it is annotated."""
     is_no_double = decision.is_on_main_line and decision.choice.action == "no_double"
     note_version = decision.decision_version if is_no_double else decision.version
     is_notable = decision.loss >= DOUBTFUL_THRESHOLD or (
         decision.is_on_main_line and decision.counts_for_pr
     )
-    if not is_notable and not timeline.notes.get(note_version):
+    if not (
+        is_notable or timeline.notes.get(note_version) or list_disagreements(externals, [decision])
+    ):
         return None
     state = timeline.nodes[decision.decision_version].state
     return ReviewRow(state, decision.side, decision.version, note_version, None, decision)

@@ -10,8 +10,8 @@ from gammon.analysis.collections import (
     save_position,
 )
 from gammon.events.log import EventLog
-from gammon.formats.importer import POSITION_COLLECTION
 from gammon.i18n import gettext
+from gammon.importing.importer import POSITION_COLLECTION
 from gammon.projections.profile import fold_name
 from gammon.rules.position_record import PositionRecord
 
@@ -61,11 +61,11 @@ def save_draft(log: EventLog, draft: PositionDraft) -> SavedPosition:
         if existing_entry != draft.original and fold_name(existing_entry.collection) == fold_name(
             draft.collection
         ):
-            note = (
-                note
-                if existing_entry.note in note
-                else "\n".join(filter(None, (existing_entry.note, note)))
-            )
+            known_lines = note.split("\n")
+            other_lines = [
+                line for line in existing_entry.note.split("\n") if line not in known_lines
+            ]
+            note = "\n".join([*other_lines, note]).strip()
             tags = tuple(dict.fromkeys((*existing_entry.tags, *tags)))
     with log.begin_transaction():
         saved_position = save_position(

@@ -1,7 +1,6 @@
 """Match factories and input helpers shared by the study screen tests."""
 
 from gammon.play import commands
-from gammon.ui.widgets.menu_button import MenuButton
 from tests.helpers.matches import create_move, create_position, play_blundered_game, start_match
 
 OPENING_POSITION = create_position(dice=(3, 1), owner="centre")
@@ -42,9 +41,17 @@ def paste_text(window, text):
     window.press_keys("Control-v")
 
 
-def invoke_menu_item(button: MenuButton, label):
-    button.populate_menu()
+def invoke_menu_item(window, button, label):
+    button.menu.populate_entries()
+    assert button.menu.entrycget(label, "state") == "normal"
     button.menu.invoke(label)
+    window.process_events()
+
+
+def read_rows(table):
+    """Return the cell texts of each row of `table`, by column title."""
+    titles, *rows = table.iterate_cells()
+    return [dict(zip(titles, row)) for row in rows]
 
 
 def get_arrows(window, kind):

@@ -3,9 +3,9 @@ import pytest
 from gammon.formats.position_ids import format_xgid
 from gammon.rules.movement import OFF
 from gammon.rules.position_record import PositionRecord
-from gammon.rules.variants import NACKGAMMON
+from gammon.rules.variants import NACKGAMMON, NARDE
 from tests.helpers.matches import start_match
-from tests.helpers.study import OPENING_POSITION, paste_text
+from tests.helpers.study import OPENING_POSITION, invoke_menu_item, paste_text
 
 
 def click_point(window, point, stack_height, button=1):
@@ -30,7 +30,7 @@ def test_click_sets_checker_count_and_mouse_button_selects_colour(window):
     click_point(window, 3, 1)
     window.drag_checker(3, 2)
     click_point(window, 24, 3, button=3)
-    window.click_button("Copy XGID")
+    invoke_menu_item(window, window.screen.menu_button, "Copy XGID")
     assert window.root.clipboard_get() == "XGID=--A--A------------------c-:0:0:1:00:0:0:0:0:10"
     window.move_focus_to(6)
     window.press_keys("Key-9", "Return", "Return", "Delete")
@@ -47,9 +47,9 @@ def test_ids_are_found_in_text_and_survive_a_round_trip(window):
     window.press_keys("Control-c")
     assert window.root.clipboard_get() == xgid
     paste_text(window, "Position ID: 4HPwAVDgc/ABUA\nMatch ID   : EYHqADAACAAE")
-    window.click_button("GNUBG ID")
+    invoke_menu_item(window, window.screen.menu_button, "Copy GNUBG ID")
     assert window.root.clipboard_get() == "4HPwAVDgc/ABUA:EYHqADAACAAE"
-    window.click_button("Play from here")
+    invoke_menu_item(window, window.screen.menu_button, "Play it out")
     window.click_button("Start the game")
     assert (window.state.side, window.state.score, window.state.cube_owner) == (1, (1, 3), 0)
 
@@ -60,12 +60,24 @@ def test_nackgammon_has_its_own_starting_position(window):
     assert window.screen.board.scene.board == NACKGAMMON.start
 
 
+def test_variant_follows_the_last_match_until_the_position_is_edited(window, log):
+    start_match(log, variant="narde")
+    window.click_button("Position")
+    position = window.screen.record.position
+    assert position.variant is NARDE and position.scoring_context.owner is None
+    assert not window.screen.form.rule_menu.winfo_viewable()
+    window.click_button("Clear")
+    start_match(log)
+    window.click_button("Position")
+    assert window.screen.record.position.variant is NARDE
+
+
 @pytest.mark.parametrize("position_source", ["review", "pasted id"])
 def test_analysis_of_a_live_position_counts_as_a_hint(window, log, position_source):
     match = start_match(log, OPENING_POSITION)
     if position_source == "review":
         window.app.review_match(match.id)
-        window.click_button("Edit position")
+        invoke_menu_item(window, window.screen.menu_button, "Edit position")
     else:
         window.click_button("Position")
         paste_text(window, format_xgid(PositionRecord(OPENING_POSITION)))

@@ -3,13 +3,13 @@ from gammon.events.base import MAX_NOTE_LENGTH
 from gammon.events.match import MatchDescribed
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
-from tests.helpers.driver import read_cells
 from tests.helpers.matches import create_blundered_game, create_move, start_match
 from tests.helpers.study import (
     OPENING_POSITION,
     create_missed_double,
     create_two_game_match,
     get_arrows,
+    invoke_menu_item,
     open_review,
     paste_text,
     type_text,
@@ -33,8 +33,9 @@ def test_review_opens_at_the_first_game_and_steps_across_games(window, log):
     log.append_events(match.id, match.timeline.version, [description])
     screen = open_review(window, match)
     assert get_selection(screen) == (1, 0)
-    window.click_button("Ratings")
-    for expected_text in ("Very bad", "% dice", "Spring Open", "Final", "Oslo", "Ann rated 1510"):
+    screen.lists.view_menu.select_value("ratings")
+    window.process_events()
+    for expected_text in ("Very bad", "dice", "Spring Open", "Final", "Oslo", "Ann rated 1510"):
         assert expected_text in window.get_text()
     assert get_arrows(window, "best") == {(8, 5), (6, 5)}
     assert get_arrows(window, "played") == {(6, 3), (6, 5)}
@@ -49,27 +50,27 @@ def test_review_opens_at_the_first_game_and_steps_across_games(window, log):
     assert get_selection(screen) == (1, 0)
     window.press_keys("f")
     assert screen.board.scene.bottom_side == 1
-    window.click_button("Play from here")
+    invoke_menu_item(window, screen.menu_button, "Play it out")
     window.click_button("Start the game")
     assert window.state.dice == (3, 1) and window.state.config.setup
 
 
-def test_mistake_list_covers_match_and_filter_applies_to_navigation_keys(window, log):
+def test_mistake_table_covers_match_and_filter_applies_to_navigation_keys(window, log):
     screen = open_review(window, create_two_game_match(log))
-    screen.lists.select_tab("mistakes")
+    screen.lists.view_menu.select_value("mistakes")
     side_menu, _, category_menu = screen.lists.filter_menus
     category_menu.select_value("checker")
-    assert [row.state.game for row in screen.lists.mistake_list.rows] == [1, 2]
+    assert [row.state.game for row in screen.lists.mistake_table.rows] == [1, 2]
     window.press_keys("n")
-    assert get_selection(screen) == (2, 0) and screen.lists.mistake_list.selected_index == 1
+    assert get_selection(screen) == (2, 0) and screen.lists.mistake_table.selected_index == 1
     window.press_keys("n")
     assert window.banner == "No later mistake in this match."
     window.press_keys("p")
     assert get_selection(screen) == (1, 0)
-    screen.lists.mistake_list.select_row(1)
+    screen.lists.mistake_table.select_row(1)
     assert get_selection(screen) == (2, 0)
     side_menu.select_value(1)
-    assert not screen.lists.mistake_list.rows
+    assert not screen.lists.mistake_table.rows
 
 
 def test_next_mistake_waits_for_the_analysis(window, log):
@@ -82,26 +83,28 @@ def test_next_mistake_waits_for_the_analysis(window, log):
 
 def test_missed_double_has_its_own_row(window, log):
     screen = open_review(window, create_missed_double(log))
-    cube_row, play_row = (list(cells.values()) for cells in read_cells(screen.lists.move_list)[:2])
-    assert cube_row[1] == "no double" and cube_row[2].startswith("-0.")
-    assert play_row[1].startswith("6-5") and play_row[2] == ""
+    cube_entry, play_entry, _ = screen.lists.score_sheet.entries
+    assert (cube_entry.text, cube_entry.annotation) == ("no double", "??")
+    assert play_entry.text.startswith("6-5") and play_entry.annotation == ""
+    assert [line.number for line in screen.lists.score_sheet.rows] == ["", "1", ""]
     window.press_keys("Home")
-    assert [row.badge for row in screen.panel.candidate_list.rows] == ["played", "", ""]
-    assert "Right action: Double, pass" in screen.panel.candidate_list.footer_text
+    assert [row.is_chosen for row in screen.panel.table.rows] == [True, False, False]
+    assert "Right action: Double, pass" in window.get_text()
 
 
 def test_undone_branches_and_first_attempts_are_shown(window, log):
-    match = start_match(log, OPENING_POSITION, dice="typed")
+    match = start_match(log, OPENING_POSITION)
     match.execute_command(create_move((6, 3), (6, 1), end_turn=True))
-    match.execute_command(commands.Roll((6, 1)))
+    match.execute_command(commands.Roll())
     while match.state.side or match.state.steps:
         match.undo_action()
     match.execute_command(create_move((8, 3), (6, 1), end_turn=True))
     screen = open_review(window, match)
     assert [row.entry is None for row in screen.review.rows] == [True, False]
-    window.click_button("Ratings")
+    screen.lists.view_menu.select_value("ratings")
+    window.process_events()
     assert "1 decision was made with help" in window.get_text()
-    screen.lists.line_menu.focus_set()
+    screen.lists.game_menu.focus_set()
     window.press_keys("Return")
     assert screen.review.rows[-1].entry.kind == "unplayed"
 
@@ -115,7 +118,7 @@ def test_analysis_in_another_match_is_a_hint_in_the_live_match(window, log):
 
 
 def test_analysis_of_an_undone_turn_is_a_hint_at_that_turn(window, log):
-    match = start_match(log, OPENING_POSITION, dice="typed")
+    match = start_match(log, OPENING_POSITION)
     match.execute_command(create_move((6, 3), (6, 1), end_turn=True))
     while match.state.side or match.state.steps:
         match.undo_action()
@@ -176,11 +179,13 @@ def test_match_report_shows_ratings_opens_review_and_exports_html(
     open_review(window, create_two_game_match(log, names=("<Ann>", "Bob")))
     window.click_button("Match report")
     screen = window.screen
-    assert "Checker PR" in window.get_text() and "Luck-adjusted result" in window.get_text()
+    assert {"Checker PR", "Luck-adjusted result"} <= {
+        row.label for row in screen.summary_table.rows
+    }
     assert len(screen.game_table.rows) == 2 and screen.chart.points[-1].white_win_probability == 0
     choose_file("asksaveasfilename", str(tmp_path / "report.html"))
     window.click_button("Export as HTML")
-    assert "&lt;Ann&gt;" in (tmp_path / "report.html").read_text()
+    assert "&lt;Ann&gt;" in (tmp_path / "report.html").read_text("utf-8")
     screen.game_table.select_row(1)
     window.press_keys("Return")
     assert get_selection(window.screen) == (2, 0)

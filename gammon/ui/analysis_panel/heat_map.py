@@ -1,13 +1,15 @@
-"""A square grid of coloured cells, for the next roll's equity and the cube action by score."""
+"""A square grid of coloured cells, for the next roll's equity and the best action by score."""
 
 import tkinter as tk
 from typing import Callable, NamedTuple, Optional, Sequence
 
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import get_background_colour
-from gammon.ui.widgets.keyboard import Event
+from gammon.ui.widgets.keyboard import TkEvent
 
-HEADER_SIZE = 20
+HEADER_WIDTH, HEADER_HEIGHT = 32, 20
+MIN_TEXT_WIDTH, MIN_TEXT_HEIGHT = 24, 12  # smaller cells show only their colour
+SPARSE_HEADER_INTERVAL = 4
 MAX_CELL_HEIGHT = 52
 _ARROW_OFFSETS = {"Up": (-1, 0), "Down": (1, 0), "Left": (0, -1), "Right": (0, 1)}
 
@@ -60,18 +62,18 @@ class HeatMap(tk.Canvas):
             self._on_select(row, column)
 
     def _get_cell_size(self) -> tuple[float, float]:
-        header_size, row_count = scale_pixels(HEADER_SIZE), max(len(self.cells), 1)
-        height = min((self.winfo_height() - header_size) / row_count, scale_pixels(MAX_CELL_HEIGHT))
-        return max((self.winfo_width() - header_size) / row_count, 1), max(height, 1)
+        row_count = max(len(self.cells), 1)
+        width = (self.winfo_width() - scale_pixels(HEADER_WIDTH)) / row_count
+        height = (self.winfo_height() - scale_pixels(HEADER_HEIGHT)) / row_count
+        return max(width, 1), max(min(height, scale_pixels(MAX_CELL_HEIGHT)), 1)
 
-    def _handle_click(self, event: Event) -> None:
+    def _handle_click(self, event: TkEvent) -> None:
         self.focus_set()
-        (width, height), header_size = self._get_cell_size(), scale_pixels(HEADER_SIZE)
-        self.select_cell(
-            int((event.y - header_size) // height), int((event.x - header_size) // width)
-        )
+        width, height = self._get_cell_size()
+        x, y = event.x - scale_pixels(HEADER_WIDTH), event.y - scale_pixels(HEADER_HEIGHT)
+        self.select_cell(int(y // height), int(x // width))
 
-    def _handle_arrow(self, event: Event) -> str:
+    def _handle_arrow(self, event: TkEvent) -> str:
         row, column = self.selected_index or (0, 0)
         row_offset, column_offset = _ARROW_OFFSETS[event.keysym]
         self.select_cell(row + row_offset, column + column_offset)
@@ -79,19 +81,25 @@ class HeatMap(tk.Canvas):
 
     def _draw_cells(self) -> None:
         self.delete("all")
-        colours, header_size = theme.colours, scale_pixels(HEADER_SIZE)
-        width, height = self._get_cell_size()
-        for index, header in enumerate(self._headers):
+        colours, (width, height) = theme.colours, self._get_cell_size()
+        header_width, header_height = scale_pixels(HEADER_WIDTH), scale_pixels(HEADER_HEIGHT)
+        has_texts = width >= scale_pixels(MIN_TEXT_WIDTH) and height >= scale_pixels(
+            MIN_TEXT_HEIGHT
+        )
+        for index in range(0, len(self._headers), 1 if has_texts else SPARSE_HEADER_INTERVAL):
             for centre in (
-                (header_size + (index + 0.5) * width, header_size / 2),
-                (header_size / 2, header_size + (index + 0.5) * height),
+                (header_width + (index + 0.5) * width, header_height / 2),
+                (header_width / 2, header_height + (index + 0.5) * height),
             ):
                 self.create_text(
-                    centre, text=header, fill=colours.muted, font=theme.get_font(12, True)
+                    centre,
+                    text=self._headers[index],
+                    fill=colours.muted,
+                    font=theme.get_font(11, True),
                 )
         for row, cells in enumerate(self.cells):
             for column, cell in enumerate(cells):
-                left, top = header_size + column * width, header_size + row * height
+                left, top = header_width + column * width, header_height + row * height
                 is_selected = (row, column) == self.selected_index
                 self.create_rectangle(
                     (left + 1, top + 1, left + width - 2, top + height - 2),
@@ -99,5 +107,8 @@ class HeatMap(tk.Canvas):
                     outline=colours.focus if is_selected else cell.colour,
                     width=scale_pixels(2) if is_selected else 1,
                 )
-                centre = left + width / 2, top + height / 2
-                self.create_text(centre, text=cell.text, fill=colours.text, font=theme.get_font(12))
+                if has_texts:
+                    centre = left + width / 2, top + height / 2
+                    self.create_text(
+                        centre, text=cell.text, fill=colours.text, font=theme.get_font(11)
+                    )

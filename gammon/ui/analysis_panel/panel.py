@@ -2,32 +2,49 @@
 
 import tkinter as tk
 from functools import partial
-from typing import Callable, Optional
+from typing import Callable, Optional, Sequence
 
+from gammon.analysis.external import ExternalVerdict
 from gammon.analysis.models import CubeAnalysis, MatchEquityScale, PositionAnalysis
 from gammon.analysis.tutor import BEGINNER_LEVELS
 from gammon.application.position_study import PositionStudy, StudySubject
-from gammon.i18n import gettext, pgettext
+from gammon.i18n import gettext
 from gammon.play.commands import Command
 from gammon.rules.notation import format_play
 from gammon.rules.position_record import PositionRecord
 from gammon.text.advice import explain_position, list_glossary_terms
-from gammon.ui.analysis_panel import tables
-from gammon.ui.analysis_panel.candidate_list import CandidateList
+from gammon.text.analysis_names import format_right_action
+from gammon.text.external_analysis import describe_verdict
+from gammon.text.position_text import describe_take_points
+from gammon.ui.analysis_panel import map_cells, tables
 from gammon.ui.analysis_panel.heat_map import HeatMap
-from gammon.ui.analysis_panel.tables import EquityFormatter
-from gammon.ui.analysis_panel.toolbar import AnalysisToolbar, RefinementProgress
+from gammon.ui.analysis_panel.menu import AnalysisMenu
+from gammon.ui.analysis_panel.tables import CandidateRow, EquityFormatter
 from gammon.ui.board.scene import Scene
 from gammon.ui.context import AppContext
 from gammon.ui.scenes import build_arrows, build_rolled_dice
+from gammon.ui.screen import Screen
 from gammon.ui.study.record_scene import get_side_names, replace_scene_board
 from gammon.ui.theme import scale_pixels
-from gammon.ui.widgets.basic import Label, get_background_colour, set_visible
+from gammon.ui.widgets.basic import (
+    Label,
+    ProgressBar,
+    create_frame,
+    get_background_colour,
+    set_visible,
+)
 from gammon.ui.widgets.controls import Button
+from gammon.ui.widgets.icon_button import IconButton
+from gammon.ui.widgets.menu_button import IconMenuButton
+from gammon.ui.widgets.table import Table
 from gammon.ui.widgets.tooltip import Tooltip, format_glossary_terms
 
-MIN_HEIGHT_FOR_LIST_AND_MAP = 660
+ROW_HEIGHT = 22
 SummaryFormatter = Callable[[PositionAnalysis, bool], str]  # (analysis, use_plain_language)
+
+
+def _find_screen(widget: tk.Misc) -> Screen:
+    return widget if isinstance(widget, Screen) else _find_screen(widget.master)
 
 
 class AnalysisPanel(tk.Frame):
@@ -45,34 +62,73 @@ class AnalysisPanel(tk.Frame):
     ) -> None:
         super().__init__(parent, bg=get_background_colour(parent))
         self.study = PositionStudy(
-            app.log, app.engine_executor, app.analysis_executor, self._redraw_panel
+            app.log,
+            app.engine_executor,
+            app.analysis_executor,
+            self._redraw_panel,
+            app.analysis_queue.rollouts,
         )
         self.player_names = get_side_names()
-        self.choice_badge = pgettext("the play that was made", "played")
         self._app, self._on_view_changed, self._on_activate = app, on_view_changed, on_activate
         self._level: Optional[str] = None
         self._format_summary: Optional[SummaryFormatter] = None
+        self._external_verdicts: Sequence[ExternalVerdict] = ()
         self._message = ""
         self._is_table_toggled = False
         self._view_settings: object = None
+        self.menu = AnalysisMenu(
+            _find_screen(parent), self.study, lambda: self.shows_table, self._toggle_table
+        )
+        self.shortcuts = self.menu.shortcuts
+        self._create_widgets()
+
+    def _create_widgets(self) -> None:
         self.summary_label = Label(self, size=13, wrap=True)
         Tooltip(self.summary_label, lambda x, y: self._explain_summary_terms())
-        self.candidate_list = CandidateList(self, self._handle_selection, self._activate_row)
-        self.heat_map = HeatMap(self, self._handle_cell_selection)
-        self.detail_label = Label(self, size=12, wrap=True)
-        self._progress = RefinementProgress(self, self.study)
-        self._toolbar = AnalysisToolbar(
-            self, self.study, self._activate_row, self._toggle_mwc, self._toggle_table
+        self.table: Table[CandidateRow] = Table(
+            self,
+            [],
+            on_activate=lambda _: self._activate_row(),
+            on_select=self._handle_selection,
+            allows_marking=True,
+            row_height=ROW_HEIGHT,
         )
-        self.shortcuts: dict[str, Callable[[], object]] = {
-            key: partial(self._run_shortcut, button)
-            for key, button in self._toolbar.buttons_by_key.items()
-        }
+        self.heat_map = HeatMap(self, self._handle_cell_selection)
+        self.detail_label = Label(self, size=12, muted=True, wrap=True)
+        self._progress_row = create_frame(self)
+        self._progress_bar = ProgressBar(self._progress_row)
+        self._progress_bar.pack(side="left", fill="x", expand=True, padx=(0, scale_pixels(8)))
+        Button(
+            self._progress_row, gettext("Stop"), self.study.stop_refinement, is_compact=True
+        ).pack()
+        self._button_row = create_frame(self)
         for row, widget in enumerate(self.winfo_children()):
-            widget.grid(row=row, column=0, sticky="nsew", pady=(scale_pixels(4 if row else 0), 0))
+            padding = scale_pixels(4 if row else 0), 0
+            widget.grid(row=row, column=0, columnspan=2 if row else 1, sticky="nsew", pady=padding)
             if row:
                 widget.grid_remove()
         self.columnconfigure(0, weight=1)
+        self._play_button = Button(
+            self._button_row, gettext("Play it"), self._activate_row, is_compact=True
+        )
+        self._table_button = Button(
+            self._button_row, gettext("Show table"), self._toggle_table, is_compact=True
+        )
+        for button in (self._play_button, self._table_button)[not self._on_activate :]:
+            button.pack(side="left", fill="x", expand=True, padx=scale_pixels(2))
+        self.menu_button = IconMenuButton(
+            self, self.menu.list_items, description=gettext("Analysis tools"), is_compact=True
+        )
+        self._close_button = IconButton(
+            self,
+            "close",
+            gettext("Back to the table"),
+            partial(self.study.toggle_view, "candidates"),
+            is_compact=True,
+        )
+        for widget in self.winfo_children()[-2:]:
+            widget.grid(row=0, column=1, sticky="ne", padx=(scale_pixels(6), 0))
+            widget.grid_remove()
 
     @property
     def is_active(self) -> bool:
@@ -95,8 +151,9 @@ class AnalysisPanel(tk.Frame):
         subject: StudySubject,
         analysis: PositionAnalysis,
         format_summary: Optional[SummaryFormatter] = None,
+        external_verdicts: Sequence[ExternalVerdict] = (),
     ) -> None:
-        self._format_summary = format_summary
+        self._format_summary, self._external_verdicts = format_summary, external_verdicts
         self.study.show_analysis(subject, analysis)
 
     def show_message(self, text: str) -> None:
@@ -118,11 +175,9 @@ class AnalysisPanel(tk.Frame):
         if self.heat_map.winfo_manager():
             self.heat_map.focus_set()
         elif self.shows_table:
-            self.candidate_list.canvas.focus_set()
-        elif self._on_activate:
-            self._toolbar.play_button.focus_set()
+            self.table.focus_set()
         else:
-            self._toolbar.table_button.focus_set()
+            (self._play_button if self._on_activate else self._table_button).focus_set()
 
     def destroy(self) -> None:
         self.study.cancel_tasks()
@@ -157,9 +212,7 @@ class AnalysisPanel(tk.Frame):
             self._redraw_panel()
 
     def _handle_selection(self) -> None:
-        self.study.select_rows(
-            self.candidate_list.current_index, self.candidate_list.selected_indices
-        )
+        self.study.select_rows(self.table.selected_index or 0, self.table.marked_indices)
 
     def _activate_row(self) -> None:
         if not self._on_activate:
@@ -167,66 +220,51 @@ class AnalysisPanel(tk.Frame):
         elif command := self.study.current_command:
             self._on_activate(command)
 
-    def _run_shortcut(self, button: Button) -> None:
-        if self.study.analysis and button.is_enabled:
-            # The effect of the other buttons is visible only in the table.
-            if (
-                button not in (self._toolbar.table_button, self._toolbar.result_button)
-                and not self.shows_table
-            ):
-                self._is_table_toggled = not self._is_table_toggled
-            button.run()
-
     def _toggle_table(self) -> None:
         self._is_table_toggled = not self._is_table_toggled
         self.study.toggle_view("candidates")
 
-    def _toggle_mwc(self) -> None:
-        is_enabled = self._app.settings.show_match_winning_chances
-        self._app.change_settings(show_match_winning_chances=not is_enabled)
-        self._redraw_panel()
-
     def _redraw_panel(self) -> None:
         study = self.study
-        has_table = study.analysis is not None and self.shows_table
-        shows_map = has_table and study.view != "candidates"
-        fits_list_and_map = self.winfo_height() >= scale_pixels(MIN_HEIGHT_FOR_LIST_AND_MAP)
-        shows_list = has_table and (fits_list_and_map or not shows_map)
+        is_expanded = study.analysis is not None and self.shows_table
+        shows_map = is_expanded and study.view != "candidates"
+        shows_list = is_expanded and not shows_map
         focused_widget = self.focus_lastfor()
-        self.summary_label.set_text(self._build_summary())
+        self.summary_label.set_text(self._draw_map() if shows_map else self._build_summary())
         if shows_list:
             self._draw_candidates()
-        if shows_map:
-            self.detail_label.set_text(self._draw_map())
+        if is_expanded:
+            self.detail_label.set_text(
+                self._describe_map() if shows_map else self._describe_table()
+            )
         self.rowconfigure(1, weight=int(shows_list))
         self.rowconfigure(2, weight=int(shows_map))
-        set_visible(self.candidate_list, shows_list)
+        set_visible(self.table, shows_list)
         set_visible(self.heat_map, shows_map)
-        set_visible(self.detail_label, shows_map)
-        set_visible(self._progress, study.refinements)
-        set_visible(self._toolbar, study.analysis)
-        if study.refinements:
-            self._progress.update_progress()
+        set_visible(self.detail_label, is_expanded)
+        progress = study.progress if shows_list else None
+        set_visible(self._progress_row, progress is not None)
+        if progress is not None:
+            self._progress_bar.set_progress(round(100 * progress), 100)
+        set_visible(self._button_row, study.analysis and not is_expanded)
+        set_visible(self.menu_button, shows_list)
+        set_visible(self._close_button, shows_map)
         if study.analysis:
-            self._toolbar.update_buttons(
-                self.shows_table, self._get_scale() is not None, self._on_activate is not None
-            )
             self._restore_focus(focused_widget)
         self._on_view_changed()
 
     def _restore_focus(self, widget: Optional[tk.Misc]) -> None:
-        """Reset the focus if `widget` is a hidden or disabled descendant of the panel."""
-        is_disabled = isinstance(widget, Button) and not widget.is_enabled
+        """Reset the focus if `widget` is a hidden descendant of the panel."""
         is_hidden = False
         while widget and widget is not self:
             is_hidden, widget = is_hidden or not widget.winfo_manager(), widget.master
-        if widget and (is_hidden or is_disabled):
+        if widget and is_hidden:
             self.focus_set()
 
     def _build_summary(self) -> str:
         subject, analysis, use_plain_language = (
             self.study.subject,
-            self.study.analysis,
+            self.study.verdict,
             not self.shows_table,
         )
         if not subject or not analysis:
@@ -258,43 +296,64 @@ class AnalysisPanel(tk.Frame):
             "opponent": self.player_names[1 - record.side],
         }
         if study.view == "scores":
-            self.heat_map.set_cells(*tables.build_score_cells(study.score_analyses))
+            self.heat_map.set_cells(*map_cells.build_score_cells(study.score_grid, study.plays))
             legend = gettext("Points still needed by {player} (rows) and {opponent} (columns).")
         else:
             formatter = EquityFormatter(scale.swap_sides() if scale and play else scale)
-            self.heat_map.set_cells(*tables.build_roll_cells(study.roll_outcomes, formatter))
+            self.heat_map.set_cells(*map_cells.build_roll_cells(study.roll_outcomes, formatter))
             legend = (
                 gettext("What each roll is worth to {player} after {play}.")
                 if play
                 else gettext("What each roll is worth to {player}.")
             )
+        return legend.format(play=format_play(play.steps if play else ()), **names_by_role)
+
+    def _draw_candidates(self) -> None:
+        study, analysis, formatter = (
+            self.study,
+            self.study.analysis,
+            EquityFormatter(self._get_scale()),
+        )
+        assert analysis
+        if isinstance(analysis, CubeAnalysis):
+            rows = tables.build_cube_rows(analysis, study.best_index, formatter)
+        else:
+            rows = tables.build_play_rows(analysis, formatter)
+        if (index := study.choice_index) is not None and index < len(rows):
+            rows[index] = rows[index]._replace(is_chosen=True)
+        rows = tables.add_external_equities(rows, self._external_verdicts, formatter)
+        if rows != self.table.rows:
+            self.table.set_columns(
+                tables.build_columns(
+                    rows, analysis.position.variant, formatter, self._external_verdicts
+                )
+            )
+            self.table.set_rows(rows)
+        self.table.select_row(
+            study.current_index, False, study.selected_indices if study.plays else None
+        )
+
+    def _describe_map(self) -> str:
         if cell := self.heat_map.selected_cell:
             return cell.description
         if not self.heat_map.cells:
             return gettext("Thinking...")
-        return legend.format(play=format_play(play.steps if play else ()), **names_by_role)
-
-    def _draw_candidates(self) -> None:
-        study, analysis, detail_text = self.study, self.study.analysis, ""
-        assert study.subject and analysis
-        record, formatter = study.subject.record, EquityFormatter(self._get_scale())
-        if isinstance(analysis, CubeAnalysis):
-            doubler, taker = self.player_names[record.side], self.player_names[1 - record.side]
-            titles, selected_indices = (
-                gettext("For the doubler"),
-                pgettext("difference, abbreviated", "Diff."),
-            ), None
-            rows = tables.build_cube_rows(analysis, study.best_index, formatter)
-            detail_text = tables.format_cube_details(analysis, doubler, taker)
-        else:
-            titles, selected_indices = (
-                pgettext("column", "Play"),
-                gettext("Loss"),
-            ), study.selected_indices
-            rows = tables.build_play_rows(analysis, formatter)
-        if (index := study.choice_index) is not None and index < len(rows):
-            rows[index] = rows[index]._replace(badge=self.choice_badge)
-        header = tables.build_header(*titles, record.position.variant, formatter)
-        self.candidate_list.set_rows(
-            header, rows, study.current_index, selected_indices, detail_text
+        return map_cells.format_play_legend(self.study.score_grid, self.study.plays) or gettext(
+            "Select a cell."
         )
+
+    def _describe_table(self) -> str:
+        study, analysis, lines = self.study, self.study.analysis, []
+        assert study.subject and analysis
+        variant, side = analysis.position.variant, study.subject.record.side
+        if isinstance(analysis, CubeAnalysis):
+            if analysis.cube.can_double:
+                action_text = format_right_action(analysis)
+                lines.append(gettext("Right action: {action}").format(action=action_text))
+            lines.append(tables.describe_evaluation(analysis.cube, variant))
+            names = self.player_names[side], self.player_names[1 - side]
+            lines += describe_take_points(analysis, names)
+        elif study.current_play:
+            lines.append(tables.describe_evaluation(study.current_play, variant))
+        lines += map(describe_verdict, self._external_verdicts)
+        return "\n".join(filter(None, (*lines, study.status_text)))

@@ -1,25 +1,35 @@
 """The position editor's menus for the variant, side on turn, dice, cube and score."""
 
 import tkinter as tk
-from typing import Callable, Optional
+from typing import Callable, NamedTuple, Optional
 
 from gammon.i18n import gettext
 from gammon.projections.history import format_match_length
 from gammon.rules.board import ROLLS, Board, Dice
 from gammon.rules.notation import format_dice
 from gammon.rules.players import BLACK, WHITE
-from gammon.rules.position import MAX_CUBE_VALUE, MAX_MATCH_LENGTH, Owner, Position, ScoringContext
+from gammon.rules.position import MAX_CUBE_VALUE, Owner, Position, ScoringContext
 from gammon.rules.position_record import PositionRecord
-from gammon.rules.variants import BACKGAMMON, VARIANTS, Variant
+from gammon.rules.variants import VARIANTS, Variant
 from gammon.ui.screen import get_variant_titles
-from gammon.ui.theme import scale_pixels
-from gammon.ui.widgets.basic import configure_equal_columns, get_background_colour
+from gammon.ui.widgets.basic import configure_equal_columns, get_background_colour, set_visible
 from gammon.ui.widgets.controls import Dropdown
 
 PENDING_DOUBLE = (0, 0)  # the dice menu's value for a double that has not been answered
+MAX_OFFERED_CUBE_VALUE = 64
+MAX_OFFERED_LENGTH = 25
+CubeState = tuple[Optional[Owner], int]  # the owner as White sees it, and the value
+
+
+class _Rules(NamedTuple):
+    crawford: bool = False
+    jacoby: bool = False
+    allows_beavers: bool = False
 
 
 class PositionForm(tk.Frame):
+    """Shows only the menus that apply. A loaded value that no menu offers is added to its menu."""
+
     def __init__(
         self,
         parent: tk.Misc,
@@ -27,98 +37,126 @@ class PositionForm(tk.Frame):
         on_variant_change: Callable[[], object],
     ) -> None:
         super().__init__(parent, bg=get_background_colour(parent))
-        # Supplies the fields that no menu edits, such as an XGID's beaver rule.
-        self._loaded_record = PositionRecord(Position(BACKGAMMON, BACKGAMMON.start))
+        self._cube_limit = MAX_CUBE_VALUE  # of a loaded record; no menu edits it
         dice_labels: dict[Optional[Dice], str] = {
             None: gettext("Not rolled"),
             PENDING_DOUBLE: gettext("Has doubled"),
             **{roll: gettext("Rolled {dice}").format(dice=format_dice(roll)) for roll in ROLLS},
         }
-        owner_labels: dict[Optional[Owner], str] = {
-            "centre": gettext("Cube centred"),
-            "me": gettext("White's cube"),
-            "opp": gettext("Black's cube"),
-            None: gettext("No cube"),
-        }
-        cube_values = [1 << exponent for exponent in range(MAX_CUBE_VALUE.bit_length())]
-        cube_labels = {
-            value: gettext("Cube at {value}").format(value=value) for value in cube_values
-        }
         side_labels = {WHITE: gettext("White on turn"), BLACK: gettext("Black on turn")}
-        length_labels = {
-            match_length: format_match_length(match_length)
-            for match_length in range(MAX_MATCH_LENGTH + 1)
-        }
 
-        def handle_length_change() -> None:
-            self._update_score_options()
+        def handle_change() -> None:
+            self._update_menus()
             on_change()
 
         self.variant_menu = Dropdown(self, get_variant_titles(), on_variant_change)
-        self.length_menu = Dropdown(self, length_labels, handle_length_change)
+        self.length_menu = Dropdown(self, _get_length_labels(0), handle_change)
         self.side_menu = Dropdown(self, side_labels, on_change)
         self.dice_menu = Dropdown(self, dice_labels, on_change)
-        self.owner_menu = Dropdown(self, owner_labels, on_change)
-        self.cube_menu = Dropdown(self, cube_labels, on_change)
-        self.score_menus = [Dropdown(self, {0: ""}, on_change) for _ in (WHITE, BLACK)]
-        self.rule_menu = Dropdown(self, {False: ""}, on_change)
+        self.score_menus = [Dropdown(self, {0: ""}, handle_change) for _ in (WHITE, BLACK)]
+        self.cube_menu = Dropdown(self, _get_cube_labels(("centre", 1)), handle_change)
+        self.rule_menu = Dropdown(self, {_Rules(): ""}, on_change)
         configure_equal_columns(self, 2)
         for index, menu in enumerate(self.winfo_children()):
-            menu.grid(row=index // 2, column=index % 2, sticky="ew", pady=scale_pixels(0))
-        self._update_score_options()
+            menu.grid(row=index // 2, column=index % 2, sticky="ew")
+        self._update_menus()
 
     @property
     def variant(self) -> Variant:
         return VARIANTS[self.variant_menu.value]
 
+    def select_variant(self, variant: Variant) -> None:
+        """Select `variant`, with the cube that its games start with."""
+        self.variant_menu.set_value(variant.name)
+        self.cube_menu.set_value(("centre" if variant.has_cube_by_default else None, 1))
+        self._update_menus()
+
     def build_record(self, white_board: Board) -> PositionRecord:
-        match_length, dice, is_rule_enabled = (
-            self.length_menu.value,
-            self.dice_menu.value,
-            self.rule_menu.value,
-        )
+        (owner, cube), dice = self.cube_menu.value, self.dice_menu.value
         scoring_context = ScoringContext(
-            self.cube_menu.value,
-            self.owner_menu.value,
-            match_length,
+            cube,
+            owner,
+            self.length_menu.value,
             (self.score_menus[WHITE].value, self.score_menus[BLACK].value),
-            crawford=is_rule_enabled and match_length > 0,
-            jacoby=is_rule_enabled and match_length == 0,
+            cube_limit=self._cube_limit,
+            **self.rule_menu.value._asdict(),
         )
         is_doubled = dice == PENDING_DOUBLE
         position = Position(
             self.variant, white_board, None if is_doubled else dice, scoring_context
         )
-        record = PositionRecord.create_from_white(position, self.side_menu.value, is_doubled)
-        return self._loaded_record._replace(
-            position=record.position, side=record.side, doubled=record.doubled
-        )
+        return PositionRecord.create_from_white(position, self.side_menu.value, is_doubled)
 
     def load_record(self, record: PositionRecord) -> None:
-        self._loaded_record = record
-        variant, _, dice, scoring_context = record.white_position
+        variant, _, dice, context = record.white_position
+        self._cube_limit = context.cube_limit
         self.variant_menu.set_value(variant.name)
         self.side_menu.set_value(record.side)
         self.dice_menu.set_value(
             PENDING_DOUBLE if record.doubled else dice and (max(dice), min(dice))
         )
-        self.owner_menu.set_value(scoring_context.owner)
-        self.cube_menu.set_value(scoring_context.cube)
-        self.length_menu.set_value(scoring_context.length)
-        self._update_score_options()
-        for menu, score in zip(self.score_menus, scoring_context.score):
-            menu.set_value(score if scoring_context.length else 0)
-        self.rule_menu.set_value(scoring_context.crawford or scoring_context.jacoby)
+        self.cube_menu.set_options(_get_cube_labels((context.owner, context.cube)))
+        self.cube_menu.set_value((context.owner, context.cube))
+        self.length_menu.set_options(_get_length_labels(context.length))
+        self.length_menu.set_value(context.length)
+        self._update_menus()
+        for menu, score in zip(self.score_menus, context.score):
+            menu.set_value(score if context.length else 0)
+        self._update_menus()
+        is_match = context.length > 0
+        rules = _Rules(context.crawford, context.jacoby, context.allows_beavers)
+        self.rule_menu.set_value(
+            _Rules(crawford=rules.crawford) if is_match else rules._replace(crawford=False)
+        )
 
-    def _update_score_options(self) -> None:
+    def _update_menus(self) -> None:
         match_length = self.length_menu.value
         templates = gettext("White has {score}"), gettext("Black has {score}")
         for menu, template in zip(self.score_menus, templates):
             menu.set_options(
                 {score: template.format(score=score) for score in range(max(match_length, 1))}
             )
-        self.rule_menu.set_options(
-            {False: gettext("Not Crawford"), True: gettext("Crawford")}
-            if match_length
-            else {False: gettext("Not Jacoby"), True: gettext("Jacoby")}
-        )
+            set_visible(menu, match_length)
+        self.rule_menu.set_options(_get_rule_labels(match_length > 0))
+        if match_length and match_length - 1 not in [menu.value for menu in self.score_menus]:
+            self.rule_menu.set_value(_Rules())
+            set_visible(self.rule_menu, False)
+        else:
+            set_visible(self.rule_menu, self.cube_menu.value[0])
+        set_visible(self.cube_menu, self.variant.allows_cube)
+
+
+def _get_length_labels(loaded_length: int) -> dict[int, str]:
+    lengths = [*range(MAX_OFFERED_LENGTH + 1), loaded_length]
+    return {length: format_match_length(length) for length in lengths}
+
+
+def _get_cube_labels(loaded_cube: CubeState) -> dict[CubeState, str]:
+    templates: dict[Optional[Owner], str] = {
+        "centre": gettext("Cube centred at {value}"),
+        "me": gettext("White's cube at {value}"),
+        "opp": gettext("Black's cube at {value}"),
+    }
+    labels: dict[CubeState, str] = {
+        ("centre", 1): gettext("Cube centred"),
+        (None, 1): gettext("No cube"),
+    }
+    values = [1 << exponent for exponent in range(1, MAX_OFFERED_CUBE_VALUE.bit_length())]
+    owners: tuple[Owner, ...] = "me", "opp"
+    for owner, value in [*((owner, value) for owner in owners for value in values), loaded_cube]:
+        labels.setdefault((owner, value), templates.get(owner, "").format(value=value))
+    return labels
+
+
+def _get_rule_labels(is_match: bool) -> dict[_Rules, str]:
+    if is_match:
+        return {
+            _Rules(): gettext("After Crawford"),
+            _Rules(crawford=True): gettext("Crawford game"),
+        }
+    return {
+        _Rules(): gettext("Plain rules"),
+        _Rules(jacoby=True): gettext("Jacoby"),
+        _Rules(allows_beavers=True): gettext("Beavers"),
+        _Rules(jacoby=True, allows_beavers=True): gettext("Jacoby, beavers"),
+    }

@@ -7,12 +7,13 @@ from typing import Optional
 from gammon.errors import GammonError
 from gammon.formats.position_ids import parse_position_id
 from gammon.i18n import gettext
+from gammon.projections.history import find_latest_match
 from gammon.rules.board import Board, create_board, get_own_points, orient_board
 from gammon.rules.editing import convert_point, set_checker_count, shift_checker
 from gammon.rules.movement import BAR, OFF
 from gammon.rules.players import BLACK, WHITE
 from gammon.rules.position_record import PositionRecord
-from gammon.rules.variants import BACKGAMMON
+from gammon.rules.variants import BACKGAMMON, VARIANTS
 from gammon.ui.analysis_panel.panel import AnalysisPanel
 from gammon.ui.board.layout import STACK_CAPACITY
 from gammon.ui.board.scene import BoardClick, BoardTarget
@@ -23,11 +24,12 @@ from gammon.ui.screen import Screen
 from gammon.ui.study.position_tools import PositionSource, PositionTools
 from gammon.ui.study.record_scene import build_record_scene, get_side_names
 from gammon.ui.theme import scale_pixels
+from gammon.ui.widgets.basic import create_frame
 from gammon.ui.widgets.controls import Button, SegmentedButton
-from gammon.ui.widgets.flow_row import FlowRow
 from gammon.ui.widgets.keyboard import has_focus
+from gammon.ui.widgets.menu_button import IconMenuButton, MenuAction, MenuItem
 
-PANEL_WIDTH = 380
+PANEL_WIDTH = 390
 
 
 class EditorScreen(Screen):
@@ -37,18 +39,27 @@ class EditorScreen(Screen):
         super().__init__(app)
         self._white_board = BACKGAMMON.start
         self._should_analyse_on_show = self._is_flipped = False
+        self._is_edited = False  # until then, the variant follows the last match played
         self._match_id: Optional[str] = None  # the match whose ratings a rollout updates
         self.board, card = create_board_and_panel(self, PANEL_WIDTH)
         self.board.on_click, self.board.on_drop = self._handle_click, self._handle_drop
-        self.form = PositionForm(card, self._discard_analysis, self._reset_board)
-        action_row = FlowRow(card)
-        Button(action_row, gettext("Hint"), self.request_hint, primary=True, is_compact=True)
-        Button(action_row, gettext("Play from here"), self._play_from_position, is_compact=True)
+        self.form = PositionForm(card, self._handle_edit, self._handle_variant_change)
+        hint_button = Button(card, gettext("Hint"), self.request_hint, primary=True)
         self.panel = AnalysisPanel(card, app, self._draw_board)
-        for row, widget in enumerate((self.form, action_row, self.panel)):
-            widget.grid(row=row, sticky="nsew", pady=(scale_pixels(6 if row else 0), 0))
+        for row, widget in enumerate(card.winfo_children()):
+            padding = scale_pixels(2 if widget is hint_button else 0)
+            widget.grid(
+                row=row, sticky="nsew", padx=padding, pady=(scale_pixels(8 if row else 0), 0)
+            )
         card.rowconfigure(2, weight=1)
-        self._create_tool_rows()
+        self.tools = PositionTools(
+            self,
+            None,
+            self.board,
+            lambda: PositionSource(self.record, get_side_names()),
+            self.panel,
+        )
+        self._create_tool_row()
         self.shortcuts = self.panel.shortcuts | self.tools.shortcuts
         self.shortcuts |= {
             "h": self.request_hint,
@@ -63,39 +74,31 @@ class EditorScreen(Screen):
             ("Delete", "BackSpace"), partial(self._set_focused_checker_count, increment=-1)
         )
 
-    def _create_tool_rows(self) -> None:
-        edit_row, import_export_row = FlowRow(self), FlowRow(self)
+    def _create_tool_row(self) -> None:
+        row = create_frame(self)
         labels = {WHITE: gettext("Add white"), BLACK: gettext("Add black")}
-        self.colour_selector = SegmentedButton(edit_row, labels, WHITE, self._draw_board, True)
-        Button(edit_row, gettext("Clear"), self._clear_board, is_compact=True)
-        Button(edit_row, gettext("Starting position"), self._reset_board, is_compact=True)
-        Button(edit_row, gettext("Flip"), self._flip_board, is_compact=True)
-        Button(import_export_row, gettext("Paste id"), self.paste_position, is_compact=True)
-        Button(
-            import_export_row, gettext("Copy XGID"), lambda: self.tools.copy_xgid(), is_compact=True
+        self.colour_selector = SegmentedButton(row, labels, WHITE, self._draw_board)
+        self.colour_selector.pack(side="left", padx=(0, scale_pixels(10)))
+        Button(row, gettext("Clear"), self._clear_board).pack(side="left")
+        self.menu_button = IconMenuButton(row, self._list_menu_items, "menu")
+        self.menu_button.pack(side="right")
+        row.grid(
+            row=1, column=0, sticky="ew", padx=(0, scale_pixels(12)), pady=(scale_pixels(4), 0)
         )
-        Button(
-            import_export_row,
-            gettext("GNUBG ID"),
-            lambda: self.tools.copy_gnubg_id(),
-            is_compact=True,
-        )
-        self.tools: PositionTools = PositionTools(
-            self,
-            import_export_row,
-            self.board,
-            lambda: PositionSource(self.record, get_side_names()),
-            self.panel,
-        )
-        for index, row in ((2, import_export_row), (1, edit_row)):
-            row.grid(
-                row=index,
-                column=0,
-                sticky="ew",
-                padx=(0, scale_pixels(12)),
-                pady=(scale_pixels(4), 0),
-            )
-            row.lift(self.board)  # the Tab order follows the stacking order
+        row.lift(self.board)  # the Tab order follows the stacking order
+
+    def _list_menu_items(self) -> list[MenuItem]:
+        return [
+            MenuAction(gettext("Starting position"), self._reset_board),
+            MenuAction(
+                gettext("Paste an XGID or a GNUBG ID"), self.paste_position, key_hint="Ctrl+V"
+            ),
+            MenuAction(gettext("Flip the board"), self._flip_board, key_hint="F"),
+            None,
+            MenuAction(gettext("Play it out"), lambda: self.app.play_from_position(self.record)),
+            None,
+            *self.tools.list_menu_items(),
+        ]
 
     @property
     def record(self) -> PositionRecord:
@@ -110,9 +113,12 @@ class EditorScreen(Screen):
         self._white_board = position_record.white_position.board
         self._should_analyse_on_show, self._match_id = requests_hint, match_id
         self.form.load_record(position_record)
-        self._discard_analysis()
+        self._handle_edit()
 
     def on_show(self) -> None:
+        if not self._is_edited and (latest_match := find_latest_match(self.app.log)):
+            self.form.select_variant(VARIANTS[latest_match.variant])
+            self._white_board = self.form.variant.start
         if self._should_analyse_on_show:
             self._should_analyse_on_show = False
             self.request_hint()
@@ -137,9 +143,6 @@ class EditorScreen(Screen):
             raise GammonError(gettext("Copy an XGID or a GNUBG ID first.")) from error
         self.set_arguments(parse_position_id(text, self.form.variant))
 
-    def _play_from_position(self) -> None:
-        self.app.play_from_position(self.record)
-
     def _flip_board(self) -> None:
         self._is_flipped = not self._is_flipped
         self._draw_board()
@@ -153,6 +156,14 @@ class EditorScreen(Screen):
     def _replace_board(self, side: int, board: Board) -> None:
         """Replace the position with `board`, which is in the orientation of `side`."""
         self._white_board = orient_board(side, board)
+        self._handle_edit()
+
+    def _handle_variant_change(self) -> None:
+        self.form.select_variant(self.form.variant)
+        self._reset_board()
+
+    def _handle_edit(self) -> None:
+        self._is_edited = True
         self._discard_analysis()
 
     def _handle_click(self, click: BoardClick) -> None:
@@ -160,11 +171,11 @@ class EditorScreen(Screen):
         side = 1 - side if click.button == "right" else side
         if click.button == "key":
             self._set_target_checker_count(side, click.target, increment=1)
-        elif click.height > STACK_CAPACITY:
+        elif click.slot_index > STACK_CAPACITY:
             # Checkers overlap above `STACK_CAPACITY`, so the height does not determine the count.
             self._set_target_checker_count(side, click.target, STACK_CAPACITY + 1, increment=1)
         else:
-            self._set_target_checker_count(side, click.target, click.height)
+            self._set_target_checker_count(side, click.target, click.slot_index)
 
     def _set_focused_checker_count(self, checker_count: int = 0, increment: int = 0) -> None:
         if has_focus(self.board):

@@ -8,16 +8,17 @@ from typing import Optional
 
 from gammon.analysis.models import DecisionAnalysis
 from gammon.analysis.report import GameReport, MatchReport, build_match_report
+from gammon.application.exporter import suggest_file_name
 from gammon.files import write_text
-from gammon.formats.writers.html import render_match_report
 from gammon.i18n import gettext, pgettext
 from gammon.projections.timeline import Timeline
+from gammon.reports.html.page import render_page
 from gammon.rules.players import BLACK, WHITE
 from gammon.text.advice import format_luck_summary
 from gammon.text.analysis_names import format_best_choice, format_choice, format_pr
 from gammon.text.match_report import ReportRow, build_report_rows
+from gammon.ui.analysis_panel.tables import build_loss_cell
 from gammon.ui.context import AppContext, ScreenId
-from gammon.ui.drawing import mix_colours
 from gammon.ui.review.probability_chart import ChartPoint, ProbabilityChart
 from gammon.ui.screen import Screen
 from gammon.ui.study.match_heading import (
@@ -25,17 +26,16 @@ from gammon.ui.study.match_heading import (
     format_match_title,
     format_win_labels,
 )
-from gammon.ui.theme import scale_pixels, theme
+from gammon.ui.theme import scale_pixels
 from gammon.ui.widgets.basic import Label, ProgressBar, create_card, create_frame, set_visible
 from gammon.ui.widgets.controls import Button
-from gammon.ui.widgets.fitted_table import FittedTableView
-from gammon.ui.widgets.table_view import Column
-from gammon.ui.widgets.tooltip import Tooltip, add_glossary_tooltip
+from gammon.ui.widgets.table import Cell, Column, Table
+from gammon.ui.widgets.tooltip import Tooltip, format_glossary_terms
 
-MIN_NAME_WIDTH = 110
+MIN_NAME_WIDTH = 80
+MIN_LABEL_WIDTH = 150
 SUMMARY_WIDTH_FRACTION = 0.46
 MAX_SUMMARY_WIDTH = 540
-SUMMARY_COLUMN_WEIGHTS = (3, 2, 2)
 
 
 class MatchReportScreen(Screen):
@@ -46,15 +46,16 @@ class MatchReportScreen(Screen):
         self.report: MatchReport
         self._timeline: Timeline
         self._player_names = ("", "")
-        self._summary_labels: list[list[Label]] = []
         self._create_heading()
         self._progress_bar = ProgressBar(self)
         self._progress_bar.grid(
             row=1, column=0, columnspan=2, sticky="ew", pady=(0, scale_pixels(6))
         )
-        summary_card, self._summary_frame = create_card(self)
+        summary_card, summary_frame = create_card(self)
         summary_card.grid(row=2, column=0, rowspan=3, sticky="nsew", padx=(0, scale_pixels(10)))
-        self._summary_frame.grid_propagate(False)
+        self.summary_table: Table[ReportRow] = Table(summary_frame, [], takes_focus=False)
+        self.summary_table.pack(fill="both", expand=True)
+        Tooltip(self.summary_table, self._explain_summary_row)
         chart_card, chart_frame = create_card(self)
         self.luck_label = Label(chart_frame, size=12, muted=True, wrap=True)
         self.luck_label.pack(side="bottom", fill="x")
@@ -91,66 +92,57 @@ class MatchReportScreen(Screen):
         )
         Button(heading, gettext("Review"), self._open_review, primary=True).grid(row=0, column=2)
 
-    def _create_game_table(self, parent: tk.Misc) -> FittedTableView[GameReport]:
-        def create_pr_column(side: int, title: str) -> Column:
-            return Column(
-                title,
-                0,
-                lambda game: game.players[side].overall.pr or 0.0,
-                lambda game: format_pr(game.players[side].overall.pr),
-                align_right=True,
-                glossary_term="pr",
-            )
-
-        columns = {
-            "game": Column(pgettext("game number", "Game"), 0, attrgetter("game")),
-            "score": Column(
-                gettext("Score"),
-                0,
-                attrgetter("score_before"),
-                lambda game: "{}-{}".format(*game.score_before),
-            ),
-            "winner": Column(gettext("Winner"), MIN_NAME_WIDTH, self._format_winner),
-            "white_pr": create_pr_column(WHITE, gettext("White's PR")),
-            "black_pr": create_pr_column(BLACK, gettext("Black's PR")),
-        }
-        table: FittedTableView[GameReport] = FittedTableView(
-            parent,
-            columns,
-            ["score"],
-            empty_text=gettext("Analysing..."),
-            on_activate=self._open_game,
+    def _create_game_table(self, parent: tk.Misc) -> Table[GameReport]:
+        table: Table[GameReport] = Table(
+            parent, [], gettext("Analysing..."), on_activate=self._open_game
         )
         table.pack(fill="both", expand=True)
         return table
 
-    def _create_mistake_table(self, parent: tk.Misc) -> FittedTableView[DecisionAnalysis]:
-        columns = {
-            "game": Column(pgettext("game number", "Game"), 0, attrgetter("game")),
-            "player": Column(
-                gettext("Player"), MIN_NAME_WIDTH, lambda row: self._player_names[row.side]
+    def _build_game_columns(self) -> list[Column]:
+        def create_pr_column(side: int) -> Column:
+            return Column(
+                gettext("{player}: PR").format(player=self._player_names[side]),
+                lambda game: format_pr(game.players[side].overall.pr),
+                lambda game: game.players[side].overall.pr or 0.0,
+                align_right=True,
+                min_width=MIN_NAME_WIDTH,
+                glossary_term="pr",
+            )
+
+        return [
+            Column(
+                pgettext("game number", "Game"), lambda game: str(game.game), attrgetter("game")
             ),
-            "played": Column(
-                pgettext("column", "Played"), 0, lambda row: format_choice(row.choice)
-            ),
-            "best": Column(
+            Column(gettext("Score"), lambda game: "{}-{}".format(*game.score_before), drop_order=1),
+            Column(gettext("Winner"), self._format_winner, min_width=MIN_NAME_WIDTH),
+            *map(create_pr_column, (WHITE, BLACK)),
+        ]
+
+    def _create_mistake_table(self, parent: tk.Misc) -> Table[DecisionAnalysis]:
+        def format_player(row: DecisionAnalysis) -> str:
+            return self._player_names[row.side]
+
+        columns = [
+            Column(pgettext("game number", "Game"), lambda row: str(row.game), attrgetter("game")),
+            Column(gettext("Player"), format_player, format_player, min_width=MIN_NAME_WIDTH),
+            Column(pgettext("column", "Played"), lambda row: format_choice(row.choice)),
+            Column(
                 pgettext("column", "Best"),
-                0,
                 lambda row: format_best_choice(row.best, row.cube_action),
+                drop_order=1,
             ),
-            "loss": Column(
+            Column(
                 gettext("Loss"),
-                0,
+                lambda row: build_loss_cell(row.loss),
                 attrgetter("loss"),
-                lambda row: f"{row.loss:.3f}",
                 align_right=True,
             ),
-        }
-        table: FittedTableView[DecisionAnalysis] = FittedTableView(
+        ]
+        table: Table[DecisionAnalysis] = Table(
             parent,
             columns,
-            ["best"],
-            empty_text=gettext("No mistakes have been found."),
+            gettext("No mistakes have been found."),
             on_activate=lambda row: self._open_review(row.version, row.category == "cube"),
         )
         table.pack(fill="both", expand=True)
@@ -161,6 +153,8 @@ class MatchReportScreen(Screen):
         self._player_names = self.app.players.get_player_names(self._timeline.state.config)
         self._title_label.set_text(format_match_title(self._player_names))
         self._details_label.set_text(format_match_details(self._timeline, self._player_names))
+        self.summary_table.set_columns(self._build_summary_columns())
+        self.game_table.set_columns(self._build_game_columns())
 
     def on_show(self) -> None:
         self._show_report()
@@ -170,16 +164,18 @@ class MatchReportScreen(Screen):
             )
 
     def get_initial_focus(self) -> tk.Misc:
-        return self.game_table.tree
+        return self.game_table
 
     def export_report(self) -> None:
         if len(self.report.games) < len(self._timeline.get_game_tips()):
             self.app.show_message(
                 gettext("The analysis is running. Export the report when it ends.")
             )
-        elif path := self.ask_save_path(f"report-{self._timeline.id}.html", ("HTML", "*.html")):
+        elif path := self.ask_save_path(
+            suggest_file_name(self.app.log, self._timeline.id, ".html"), ("HTML", "*.html")
+        ):
             self.app.log.reject_overwrite(path)
-            write_text(path, render_match_report(self.app.log, self._timeline))
+            write_text(path, render_page(self.app.log, self._timeline))
             self.app.show_message(gettext("Saved {path}.").format(path=path))
 
     def _show_report(self) -> None:
@@ -187,7 +183,7 @@ class MatchReportScreen(Screen):
         game_count = len(self._timeline.get_game_tips())
         self._progress_bar.set_progress(game_count - len(report.missing_tips) + 1, game_count + 2)
         set_visible(self._progress_bar, report.missing_tips)
-        self._show_summary()
+        self.summary_table.set_rows(build_report_rows(report.players))
         self._show_chart()
         self.luck_label.set_text(
             format_luck_summary(report.players, self._player_names) if report.games else ""
@@ -195,38 +191,21 @@ class MatchReportScreen(Screen):
         self.game_table.set_rows(report.games)
         self.mistake_table.set_rows(sorted(report.mistakes, key=attrgetter("loss"), reverse=True))
 
-    def _show_summary(self) -> None:
-        templates = gettext("{player} (White)"), gettext("{player} (Black)")
-        white_heading, black_heading = [
-            template.format(player=name) for template, name in zip(templates, self._player_names)
+    def _build_summary_columns(self) -> list[Column]:
+        return [
+            Column("", lambda row: Cell(row.label, "muted"), min_width=MIN_LABEL_WIDTH),
+            *(
+                Column(name, attrgetter(field_name), align_right=True, min_width=MIN_NAME_WIDTH)
+                for name, field_name in zip(self._player_names, ("white", "black"))
+            ),
         ]
-        rows = [
-            ReportRow("", white_heading, black_heading, ""),
-            *build_report_rows(self.report.players),
-        ]
-        for row in rows[len(self._summary_labels) :]:
-            self._summary_labels.append(self._create_summary_row(len(self._summary_labels)))
-            if row.glossary_term:
-                add_glossary_tooltip(self._summary_labels[-1][0], row.glossary_term)
-        for labels, row in zip(self._summary_labels, rows):
-            for label, text in zip(labels, (row.label, row.white, row.black)):
-                label.set_text(text)
 
-    def _create_summary_row(self, index: int) -> list[Label]:
-        frame, labels = self._summary_frame, []
-        for column, weight in enumerate(SUMMARY_COLUMN_WEIGHTS):
-            label = Label(
-                frame, size=13 if index else 12, bold=index == 0, muted=column == 0, wrap=True
-            )
-            label.configure(anchor="e" if column else "w", justify="right" if column else "left")
-            label.configure(
-                bg=mix_colours(theme.colours.card, theme.colours.control, 0.35 * (index % 2))
-            )
-            label.grid(row=index, column=column, sticky="nsew")
-            frame.columnconfigure(column, weight=weight, uniform="columns")
-            labels.append(label)
-        frame.rowconfigure(index, weight=1)
-        return labels
+    def _explain_summary_row(self, x: int, y: int) -> str:
+        index = self.summary_table.find_row(y)
+        term = "" if index is None else self.summary_table.rows[index].glossary_term
+        return (
+            format_glossary_terms(term) if term and self.summary_table.find_column(x) == 0 else ""
+        )
 
     def _show_chart(self) -> None:
         chart_points, labels = self.report.chart, format_win_labels(self._player_names)
@@ -257,8 +236,11 @@ class MatchReportScreen(Screen):
         return template.format(game=point.game, player=self._player_names[WHITE], value=point.value)
 
     def _format_winner(self, game: GameReport) -> str:
+        result = game.result
         return (
-            f"{self._player_names[game.result.winner]} +{game.result.points}" if game.result else ""
+            f"{self._player_names[result.winner]} +{result.points}"
+            if result and result.points
+            else ""
         )
 
     def _open_review(self, version: Optional[int] = None, is_cube: bool = False) -> None:

@@ -9,7 +9,7 @@ from gammon.analysis.ratings import DOUBTFUL_THRESHOLD, VERY_BAD_THRESHOLD
 from gammon.ui.drawing import XY, AntialiasedImage, PilImage, mix_colours
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import get_background_colour
-from gammon.ui.widgets.keyboard import Event
+from gammon.ui.widgets.keyboard import TkEvent
 
 MARGIN = 6
 SECTION_TITLE_HEIGHT = 14
@@ -71,7 +71,7 @@ class ProbabilityChart(tk.Canvas):
         title_height = scale_pixels(SECTION_TITLE_HEIGHT) if self.points[0].section_title else 0
         return margin + (1 - probability) * (self.winfo_height() - 2 * margin - title_height)
 
-    def _handle_click(self, event: Event) -> None:
+    def _handle_click(self, event: TkEvent) -> None:
         if self.points:
             self._on_click(self.find_point_index(event.x))
 

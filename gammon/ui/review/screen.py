@@ -4,127 +4,145 @@ import tkinter as tk
 from functools import partial
 from typing import Callable, Optional
 
-from gammon.analysis.models import DecisionAnalysis, PositionAnalysis
-from gammon.analysis.ratings import classify_luck
+from gammon.analysis.external import list_verdicts
 from gammon.application.position_study import StudySubject
-from gammon.application.review import MatchReview, NoteBuffer
-from gammon.application.review_rows import ReviewRow
-from gammon.errors import GammonError
-from gammon.i18n import gettext, pgettext
-from gammon.play.aggregate import MatchAggregate
+from gammon.application.review import MatchReview
+from gammon.application.transcription.play_filter import find_hops
+from gammon.errors import CommandRejectedError
+from gammon.events.rollouts import RolloutSettings
+from gammon.i18n import gettext, ngettext
 from gammon.rules.position_record import PositionRecord
-from gammon.text.advice import explain_decision
-from gammon.text.analysis_names import format_equity, format_luck
 from gammon.ui.analysis_panel.panel import AnalysisPanel
-from gammon.ui.board.view import BoardView
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.review.lists import ReviewLists
+from gammon.ui.review.move_note import MoveNoteEditor
 from gammon.ui.review.probability_chart import ChartPoint, ProbabilityChart
-from gammon.ui.scenes import build_arrows, build_match_scene, create_board_theme
-from gammon.ui.screen import Screen
-from gammon.ui.study.match_heading import (
-    format_match_comment,
-    format_match_details,
-    format_match_title,
-    format_win_labels,
+from gammon.ui.review.row_text import (
+    format_decision_summary,
+    format_disagreement_title,
+    format_row_message,
 )
-from gammon.ui.study.note_editor import NoteEditor
+from gammon.ui.scenes import build_arrows
+from gammon.ui.study.match_heading import format_win_labels
+from gammon.ui.study.match_screen import MatchScreen, build_hop_arrows
 from gammon.ui.study.position_tools import PositionSource, PositionTools
 from gammon.ui.theme import scale_pixels
-from gammon.ui.widgets.basic import Label, create_card, create_frame, set_visible
+from gammon.ui.widgets.basic import create_frame, set_visible
 from gammon.ui.widgets.controls import Button
-from gammon.ui.widgets.flow_row import FlowRow
-from gammon.ui.widgets.keyboard import has_focus
-from gammon.ui.widgets.tooltip import Tooltip
+from gammon.ui.widgets.icon_button import IconButton
+from gammon.ui.widgets.menu_button import IconMenuButton, MenuAction, MenuItem
 
-MIN_CARD_WIDTH, MAX_CARD_WIDTH = 380, 480
-CARD_WIDTH_FRACTION = 0.3
-TABLE_HEIGHT_FRACTION = 0.58
-MAX_TABLE_HEIGHT = 540
+TABLE_HEIGHT_FRACTION = 0.44
+MAP_HEIGHT_FRACTION = 0.68
+MAX_PANEL_HEIGHT = 560
 MIN_SUMMARY_HEIGHT = 56
 SUMMARY_CARD_EXTRA_HEIGHT = 60  # the card's padding and button
-PADDING = 12
-GAP = 10
 
 
-class ReviewScreen(Screen):
-    section = ScreenId.HISTORY
-
+class ReviewScreen(MatchScreen):
     def __init__(self, app: AppContext) -> None:
         super().__init__(app)
-        self.configure(padx=scale_pixels(PADDING), pady=scale_pixels(PADDING))
         self.review: MatchReview
-        self._player_names = ("", "")
-        self._is_flipped = False
-        self._notes = NoteBuffer()
-        self._note_target: Optional[tuple[MatchAggregate, int]] = None
-        self._applied_geometries: object = None
-        self._board_column = create_frame(self)
-        self._list_card, list_frame = create_card(self)
-        self._panel_card, panel_frame = create_card(self)
-        self.lists = ReviewLists(list_frame, self._show_selection)
-        self.note_editor = NoteEditor(
-            list_frame, app, gettext("Write a note on this move"), self._finish_note_editing
+        self.lists = ReviewLists(self.upper_frame, self._show_selection)
+        self.note_editor = MoveNoteEditor(
+            self.upper_frame, app, self._handle_notes_stored, self.lists.focus_set
         )
-        self.note_editor.bind("<FocusOut>", lambda _: self._save_note(), "+")
         self.lists.grid(row=0, sticky="nsew")
         self.note_editor.grid(row=1, sticky="ew")
-        list_frame.columnconfigure(0, weight=1)
-        list_frame.rowconfigure(0, weight=1)
-        self.panel = AnalysisPanel(panel_frame, app, self._draw_board)
+        self.upper_frame.columnconfigure(0, weight=1)
+        self.upper_frame.rowconfigure(0, weight=1)
+        self.panel = AnalysisPanel(self.lower_frame, app, self.draw_board)
         self.panel.study.on_refined = self._reload_analyses
+        self.panel.menu.item_providers.append(self._list_match_analysis_items)
         self.panel.pack(fill="both", expand=True)
-        self._create_board_column(self._board_column)
-        self._board_column.lift()  # last in the Tab order, after the lists and the panel
-        self.shortcuts |= self.panel.shortcuts | self.tools.shortcuts
-        self.bind("<Configure>", lambda _: self._update_layout())
-
-    def _create_board_column(self, column: tk.Frame) -> None:
-        heading = create_frame(column)
-        self._title_label = Label(heading, size=16, bold=True, wrap=True)
-        self._details_label = Label(heading, size=12, muted=True, wrap=True)
-        return_to_drill = partial(self.app.show_screen, ScreenId.DRILL)
+        show_drill = partial(app.show_screen, ScreenId.DRILL)
         self._drill_button = Button(
-            heading, gettext("Back to the drill"), return_to_drill, True, True
+            self.heading_buttons, gettext("Back to the drill"), show_drill, True, True
         )
-        report_button = Button(heading, gettext("Match report"), self._show_report, is_compact=True)
-        self._title_label.grid(row=0, column=0, sticky="ew")
-        self._drill_button.grid(row=0, column=1, padx=scale_pixels(4))
-        report_button.grid(row=0, column=2)
-        self._details_label.grid(row=1, column=0, columnspan=3, sticky="ew")
-        heading.columnconfigure(0, weight=1)
-        Tooltip(self._details_label, lambda x, y: format_match_comment(self.review.timeline))
-        self.board = BoardView(column, create_board_theme(self.app.settings))
+        report_button = Button(
+            self.heading_buttons, gettext("Match report"), self._show_report, is_compact=True
+        )
+        self._drill_button.grid(row=0, column=0, padx=scale_pixels(4))
+        report_button.grid(row=0, column=1)
         self.board.on_click = lambda _: self.lists.focus_set()  # keeps arrow key navigation
-        self.chart = ProbabilityChart(column, self._select_index, height=64)
+        self.chart = ProbabilityChart(self.board_footer, self._select_index, height=56)
         self.chart.enable_dragging()
-        step_row, tool_row = FlowRow(column), FlowRow(column)
-        actions: list[tuple[FlowRow, str, str, Callable[[], object]]] = [
-            (step_row, "Home", pgettext("first move", "Start"), partial(self._select_index, 0)),
-            (step_row, "Left", gettext("Back"), partial(self._select_adjacent_row, -1)),
-            (step_row, "Right", gettext("Forward"), partial(self._select_adjacent_row, 1)),
-            (step_row, "End", gettext("End"), lambda: self._select_index(len(self.review.rows))),
-            (step_row, "p", gettext("Last mistake"), partial(self._select_mistake, -1)),
-            (step_row, "n", gettext("Next mistake"), partial(self._select_mistake, 1)),
-            (tool_row, "f", gettext("Flip"), self._flip_board),
-            (tool_row, "", gettext("Play from here"), self._play_from_position),
-            (tool_row, "", gettext("Edit position"), self._edit_position),
+        self.chart.pack(fill="x", pady=(0, scale_pixels(4)))
+        self._create_step_row()
+        self.tools = PositionTools(self, None, self.board, self._get_position_source, self.panel)
+        self.shortcuts |= self.panel.shortcuts | self.tools.shortcuts
+
+    def _create_step_row(self) -> None:
+        row = create_frame(self.board_footer)
+        row.pack(fill="x")
+        step_back, step_forward = (partial(self._select_adjacent_row, step) for step in (-1, 1))
+        steps: list[tuple[str, str, str, Callable[[], object]]] = [
+            (
+                "previous_mistake",
+                "p",
+                gettext("Previous mistake (P)"),
+                partial(self._select_mistake, -1),
+            ),
+            ("first", "Home", gettext("Start of the game (Home)"), partial(self._select_index, 0)),
+            ("previous", "Left", gettext("Previous move (Left)"), step_back),
+            ("next", "Right", gettext("Next move (Right)"), step_forward),
+            (
+                "last",
+                "End",
+                gettext("End of the game (End)"),
+                lambda: self._select_index(len(self.review.rows)),
+            ),
+            ("next_mistake", "n", gettext("Next mistake (N)"), partial(self._select_mistake, 1)),
         ]
-        for row, key, text, callback in actions:
-            Button(row, text, callback, is_compact=True)
-            if key:
-                self.shortcuts[key] = callback
+        for column, (icon_name, key, description, callback) in enumerate(steps, 1):
+            button = IconButton(row, icon_name, description, callback)
+            button.grid(row=0, column=column, sticky="ew", padx=scale_pixels(2))
+            row.columnconfigure(column, minsize=scale_pixels(58))
+            self.shortcuts[key] = callback
+        self.menu_button = IconMenuButton(row, self._list_menu_items, "menu")
+        self.menu_button.grid(row=0, column=len(steps) + 1, sticky="e")
+        for column in (0, len(steps) + 1):
+            row.columnconfigure(column, weight=1, uniform="margins")
         self.shortcuts |= {
+            "Up": step_back,
+            "Down": step_forward,
             "P": partial(self._select_adjacent_game, -1),
             "N": partial(self._select_adjacent_game, 1),
+            "f": self.flip_board,
+            "c": self._correct_turn,
         }
-        self.tools = PositionTools(
-            self, tool_row, self.board, self._get_position_source, self.panel
-        )
-        for index, widget in enumerate(column.winfo_children()):
-            widget.grid(row=index, sticky="nsew", pady=(scale_pixels(4 if index > 2 else 0), 0))
-        column.columnconfigure(0, weight=1)
-        column.rowconfigure(1, weight=1)
+
+    def _list_menu_items(self) -> list[MenuItem]:
+        return [
+            MenuAction(gettext("Flip the board"), self.flip_board, key_hint="F"),
+            None,
+            MenuAction(
+                gettext("Play it out"), lambda: self.app.play_from_position(self._get_record())
+            ),
+            MenuAction(gettext("Edit position"), self._edit_position),
+            MenuAction(
+                gettext("Correct this turn"),
+                self._correct_turn,
+                key_hint="C",
+                is_enabled=self.review.timeline.state.config.is_recorded,
+            ),
+            None,
+            *self.tools.list_menu_items(),
+        ]
+
+    def _list_match_analysis_items(self) -> list[MenuItem]:
+        title = gettext("Roll out the match's mistakes")
+        open_form = partial(self.panel.menu.open_rollout_form, title, self._queue_mistakes)
+        items: list[MenuItem] = [MenuAction(f"{title}...", open_form, self.review.is_analysed)]
+        if self.review.external_analyses:
+            show_list = partial(self.lists.view_menu.select_value, "disagreements")
+            items.append(MenuAction(format_disagreement_title(self.review), show_list))
+        return items
+
+    def _queue_mistakes(self, settings: RolloutSettings) -> None:
+        count = self.app.analysis_queue.rollouts.queue_mistakes(self.review.timeline, settings)
+        message = ngettext("{count} rollout is queued.", "{count} rollouts are queued.", count)
+        self.app.show_message(message.format(count=count))
 
     def set_arguments(
         self,
@@ -141,55 +159,39 @@ class ReviewScreen(Screen):
             review.select_version(version, is_cube)
         self.review, self._is_flipped = review, False
         set_visible(self._drill_button, is_from_drill)
-        config = review.timeline.state.config
-        self._player_names = self.app.players.get_player_names(config)
-        self.panel.player_names = self._player_names
-        self.panel.set_level(config.computer_level)
-        self.lists.set_review(review, self._player_names)
+        self.show_heading(review.timeline)
+        self.panel.player_names = self.player_names
+        self.panel.set_level(review.timeline.state.config.computer_level)
+        self.lists.set_review(review, self.player_names)
         self.panel.clear_analysis()
-        self._title_label.set_text(format_match_title(self._player_names))
-        self._details_label.set_text(format_match_details(review.timeline, self._player_names))
 
     def on_show(self) -> None:
         self.board.clear_scene()
         self._show_selection()
         self.review.start_analysis()
+        if self.review.timeline.pending_tips:
+            message = gettext(
+                "Later turns are waiting for a correction. Press C, then End, to finish it."
+            )
+            self.app.show_message(message, is_error=True)
 
     def on_hide(self) -> None:
         self.review.stop_analysis()
-        self._save_note()
+        self.note_editor.store_notes()
         self.tools.close_form()
 
     def get_initial_focus(self) -> tk.Misc:
         return self.lists
 
-    def _update_layout(self) -> None:
-        """Apply fixed card sizes, so that changing the selected row causes no layout shift."""
-        margin, gap = 2 * scale_pixels(PADDING), scale_pixels(GAP)
-        width, height = self.winfo_width() - margin, self.winfo_height() - margin
-        card_width = min(
-            max(round(width * CARD_WIDTH_FRACTION), scale_pixels(MIN_CARD_WIDTH)),
-            scale_pixels(MAX_CARD_WIDTH),
-        )
-        if self.panel.shows_table:
-            panel_height = min(
-                round(height * TABLE_HEIGHT_FRACTION), scale_pixels(MAX_TABLE_HEIGHT)
+    def get_lower_card_height(self, available_height: int) -> int:
+        if not self.panel.shows_table:
+            text_height = self.panel.summary_label.winfo_reqheight()
+            return max(text_height, scale_pixels(MIN_SUMMARY_HEIGHT)) + scale_pixels(
+                SUMMARY_CARD_EXTRA_HEIGHT
             )
-        else:
-            text_height = max(
-                self.panel.summary_label.winfo_reqheight(), scale_pixels(MIN_SUMMARY_HEIGHT)
-            )
-            panel_height = text_height + scale_pixels(SUMMARY_CARD_EXTRA_HEIGHT)
-        card_x, panel_y = width - card_width, height - panel_height
-        geometries: dict[tk.Frame, tuple[int, ...]] = {
-            self._board_column: (0, 0, card_x - gap, height),
-            self._list_card: (card_x, 0, card_width, panel_y - gap),
-            self._panel_card: (card_x, panel_y, card_width, panel_height),
-        }
-        if width > 1 and geometries != self._applied_geometries:
-            self._applied_geometries = geometries
-            for widget, geometry in geometries.items():
-                tk.Place.place_configure(widget, dict(zip(("x", "y", "width", "height"), geometry)))
+        is_map = self.panel.study.view != "candidates"
+        height_fraction = MAP_HEIGHT_FRACTION if is_map else TABLE_HEIGHT_FRACTION
+        return min(round(available_height * height_fraction), scale_pixels(MAX_PANEL_HEIGHT))
 
     def _select_index(self, index: int) -> None:
         self.review.select_index(index)
@@ -226,14 +228,14 @@ class ReviewScreen(Screen):
 
     def _show_selection(self) -> None:
         review, row = self.review, self.review.row
-        self._show_note(row)
+        self.note_editor.show_note(review.match, row.note_version if row else None)
         self.lists.update_lists()
         points = [
             ChartPoint(review_row.white_win_probability, review_row.loss)
             for review_row in review.rows
         ]
         self.chart.set_points(
-            points if review.game_analysis else [], format_win_labels(self._player_names)
+            points if review.game_analysis else [], format_win_labels(self.player_names)
         )
         self.chart.set_cursor(review.index)
         decision = row.decision if row else None
@@ -244,89 +246,33 @@ class ReviewScreen(Screen):
         elif decision and decision.analysis:
             subject = StudySubject(decision.record, decision.choice, review.match.id)
             self.panel.show_analysis(
-                subject, decision.analysis, partial(self._format_decision_summary, decision)
+                subject,
+                decision.analysis,
+                partial(format_decision_summary, decision),
+                list_verdicts(review.external_analyses, decision),
             )
         else:
-            self.panel.show_message(self._format_row_message(row))
+            self.panel.show_message(
+                format_row_message(review, self.player_names, not self.panel.shows_table)
+            )
 
-    @staticmethod
-    def _format_decision_summary(
-        decision: DecisionAnalysis, _: PositionAnalysis, uses_plain_language: bool
-    ) -> str:
-        if decision.kind != "play":
-            return explain_decision(decision, uses_plain_language)
-        luck_category = classify_luck(decision.luck)
-        template = (
-            gettext("Luck {luck}: {size}.")
-            if luck_category
-            else ""
-            if uses_plain_language
-            else gettext("Luck {luck}.")
-        )
-        luck_text = template.format(
-            luck=format_equity(decision.luck, 2), size=format_luck(luck_category)
-        )
-        return f"{explain_decision(decision, uses_plain_language)} {luck_text}".strip()
-
-    def _format_row_message(self, row: Optional[ReviewRow]) -> str:
-        """Return the panel's message for a `row` without an analysis table."""
-        if not row:
-            return ""
-        if row.entry and row.entry.kind == "illegal":
-            return gettext("This play broke the rules, but it stood.")
-        if row.decision:
-            return explain_decision(row.decision, not self.panel.shows_table)
-        if row.is_result:
-            return gettext("{player} wins the game.").format(player=self._player_names[row.side])
-        return "" if self.review.game_analysis else gettext("Analysing...")
-
-    def _draw_board(self) -> None:
+    def draw_board(self) -> None:
         row = self.review.row
         state = row.state if row else self.review.timeline.nodes[self.review.tip].state
         entry = row.entry if row else None
         if entry and entry.kind == "result":
             state = entry.after
-        played_steps = entry.after.steps if entry and entry.kind == "play" else ()
-        scene = build_match_scene(state, self._player_names, self.app.settings)._replace(
-            viewpoint=state.side,
-            last_play=(),
-            arrows=build_arrows(state.side, played_steps, "played"),
+        arrows = build_arrows(
+            state.side, entry.after.steps if entry and entry.kind == "play" else (), "played"
         )
-        scene = self.panel.decorate_scene(scene._replace(dice_groups=scene.dice_groups[-1:]))
-        self.board.show_scene(scene.flip_sides() if self._is_flipped else scene)
-        if self.lists.shows_numbers != self.panel.shows_table:
-            self.lists.shows_numbers = self.panel.shows_table
-            self.lists.update_lists(force=True)
-        self._update_layout()
+        if entry and entry.kind == "illegal":
+            arrows = build_hop_arrows(state.side, find_hops(state.board, entry.after.current_board))
+        scene = self.build_scene(state)._replace(arrows=arrows)
+        self.show_scene(self.panel.decorate_scene(scene))
+        self.update_layout()
 
-    def _flip_board(self) -> None:
-        self._is_flipped = not self._is_flipped
-        self._draw_board()
-
-    def _show_note(self, row: Optional[ReviewRow]) -> None:
-        """Load the note of `row` only if the selection changed, to preserve unsaved input."""
-        note_target = (self.review.match, row.note_version) if row else None
-        if note_target != self._note_target:
-            self._save_note()
-            self._note_target = note_target
-            self.note_editor.load_text(self._notes.get_note(*note_target) if note_target else "")
-            set_visible(self.note_editor, note_target)
-            if not note_target and has_focus(self.note_editor):
-                self.lists.focus_set()
-
-    def _finish_note_editing(self) -> None:
-        self._save_note()
-        self.lists.focus_set()
-
-    def _save_note(self) -> None:
-        if self._note_target and self.note_editor.is_edited:
-            self._notes.set_note(*self._note_target, self.note_editor.value.strip())
-            self.note_editor.mark_saved()
-        try:
-            if self._notes.write_notes():
-                self.lists.move_list.redraw_rows()
-        except GammonError as error:  # the buffer keeps the note for the next attempt
-            self.app.show_message(str(error), is_error=True)
+    def _handle_notes_stored(self) -> None:
+        self.lists.update_lists(force=True)
 
     def _get_record(self) -> PositionRecord:
         if row := self.review.row:
@@ -337,15 +283,26 @@ class ReviewScreen(Screen):
     def _get_position_source(self) -> PositionSource:
         row = self.review.row
         version = row.version if row else None
-        return PositionSource(self._get_record(), self._player_names, self.review.match.id, version)
-
-    def _play_from_position(self) -> None:
-        self.app.play_from_position(self._get_record())
+        return PositionSource(
+            self._get_record(),
+            self.player_names,
+            self.review.match.id,
+            version,
+            self.note_editor.value,
+        )
 
     def _edit_position(self) -> None:
         self.app.show_screen(
             ScreenId.EDITOR, position_record=self._get_record(), match_id=self.review.match.id
         )
+
+    def _correct_turn(self) -> None:
+        if not self.review.timeline.state.config.is_recorded:
+            raise CommandRejectedError(
+                gettext("Only a transcribed or imported match can be corrected.")
+            )
+        version = self.review.row.version if self.review.row else None
+        self.app.show_screen(ScreenId.TRANSCRIPTION, match_id=self.review.match.id, version=version)
 
     def _show_report(self) -> None:
         self.app.show_screen(ScreenId.MATCH_REPORT, match_id=self.review.match.id)

@@ -1,14 +1,14 @@
-"""An auto-resizing text field for notes, limited to `MAX_NOTE_LENGTH` characters."""
+"""An auto-resizing text field for notes, with a limit on their length."""
 
 import tkinter as tk
 from typing import Callable, Optional
 
-from gammon.events.base import MAX_NOTE_LENGTH
+from gammon.events.base import MAX_MERGED_NOTE_LENGTH, MAX_NOTE_LENGTH
 from gammon.i18n import gettext
 from gammon.ui.context import Navigator
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import Label
-from gammon.ui.widgets.keyboard import Event, has_focus
+from gammon.ui.widgets.keyboard import TkEvent, has_focus
 
 MAX_LINE_COUNT = 4
 
@@ -34,7 +34,7 @@ class NoteEditor(tk.Text):
         self.configure(state="normal" if on_submit else "disabled")
         self._navigator, self._on_submit = navigator, on_submit
         self._min_line_count = min_line_count
-        self._loaded_text = ""
+        self._loaded_text, self._max_length = "", MAX_NOTE_LENGTH
         self._placeholder = Label(self, placeholder, 13, muted=True)
         self._placeholder.configure(cursor="xterm", padx=0, pady=0)
         self._placeholder.bind("<Button-1>", lambda _: self.focus_set())
@@ -58,17 +58,19 @@ class NoteEditor(tk.Text):
 
     def load_text(self, text: str) -> None:
         """Set the content to `text`, which becomes the baseline for `is_edited`."""
-        if text != self.value:
+        is_merged = len(text) > MAX_NOTE_LENGTH  # a merge of two histories keeps both texts whole
+        if text != self.get("1.0", "end-1c"):
             self.configure(state="normal")
             self.replace("1.0", "end", text)
             self.configure(state="normal" if self._on_submit else "disabled")
             self.see("1.0")
+        self._max_length = MAX_MERGED_NOTE_LENGTH if is_merged else MAX_NOTE_LENGTH
         self._loaded_text = self.value
 
     def mark_saved(self) -> None:
         self._loaded_text = self.value
 
-    def _submit_text(self, _: Event) -> str:
+    def _submit_text(self, _: TkEvent) -> str:
         if self._on_submit:
             self._on_submit()
         return "break"
@@ -84,16 +86,16 @@ class NoteEditor(tk.Text):
             self._update_appearance()
 
     def _enforce_limit(self) -> None:
-        """Truncate to `MAX_NOTE_LENGTH` by deleting the characters before the insertion cursor."""
+        """Truncate to `_max_length` by deleting the characters before the insertion cursor."""
         prefix, suffix = self.get("1.0", "insert"), self.get("insert", "end-1c")
-        if len(prefix) + len(suffix) <= MAX_NOTE_LENGTH:
+        if len(prefix) + len(suffix) <= self._max_length:
             return
-        self.replace("1.0", "end", suffix[:MAX_NOTE_LENGTH])
+        self.replace("1.0", "end", suffix[: self._max_length])
         self.mark_set("insert", "1.0")
-        self.insert("insert", prefix[: max(MAX_NOTE_LENGTH - len(suffix), 0)])
+        self.insert("insert", prefix[: max(self._max_length - len(suffix), 0)])
         self.see("insert")
         message = gettext("A note holds at most {limit:,} characters.")
-        self._navigator.show_message(message.format(limit=MAX_NOTE_LENGTH), True)
+        self._navigator.show_message(message.format(limit=self._max_length), True)
 
     def _update_appearance(self) -> None:
         if self.value or has_focus(self):

@@ -4,7 +4,7 @@ import io
 import tkinter as tk
 from typing import Callable, NamedTuple, Optional
 
-from gammon.analysis.collections import SavedPosition
+from gammon.analysis.collections import SavedPosition, find_saved_positions
 from gammon.application.saving import PositionDraft, create_draft
 from gammon.files import write_bytes
 from gammon.formats.position_ids import format_gnubg_id, format_xgid
@@ -17,8 +17,8 @@ from gammon.ui.board.view import BoardView
 from gammon.ui.scenes import create_board_theme
 from gammon.ui.screen import Screen
 from gammon.ui.study.save_form import SaveForm
-from gammon.ui.widgets.controls import Action, Button
-from gammon.ui.widgets.menu_button import MenuButton
+from gammon.ui.widgets.controls import Button
+from gammon.ui.widgets.menu_button import MenuAction, MenuButton
 
 
 class PositionSource(NamedTuple):
@@ -26,15 +26,16 @@ class PositionSource(NamedTuple):
     player_names: tuple[str, str]
     match_id: Optional[str] = None
     version: Optional[int] = None
+    note: str = ""
 
 
 class PositionTools:
-    """Adds the Save and Share buttons to `row`. `get_source` returns None without a position."""
+    """Adds the Save and Share buttons to `row`, if given. `get_source` may return None."""
 
     def __init__(
         self,
         screen: Screen,
-        row: tk.Misc,
+        row: Optional[tk.Misc],
         board: BoardView,
         get_source: Callable[[], Optional[PositionSource]],
         panel: Optional[AnalysisPanel] = None,
@@ -42,15 +43,22 @@ class PositionTools:
         self.form: Optional[SaveForm] = None
         self.on_saved: Callable[[SavedPosition], object] = lambda _: None
         self._screen, self._board, self._get_source, self._panel = screen, board, get_source, panel
-        self.save_button = Button(
-            row, gettext("Save position"), self.save_position, is_compact=True
-        )
-        self.share_button = MenuButton(row, gettext("Share"), self._get_share_actions)
+        if row:
+            self.save_button = Button(
+                row, gettext("Save position"), self.save_position, is_compact=True
+            )
+            self.share_button = MenuButton(row, gettext("Share"), self._get_share_actions)
+        if panel:
+            panel.menu.item_providers.append(lambda: self._get_share_actions()[:1])
         self.shortcuts: dict[str, Callable[[], object]] = {
             "Control-s": self.save_position,
             "Control-c": self.copy_xgid,
             "Control-C": self.copy_text,
         }
+
+    def list_menu_items(self) -> list[MenuAction]:
+        save_action = MenuAction(gettext("Save position"), self.save_position, key_hint="Ctrl+S")
+        return [save_action, *self._get_share_actions()]
 
     def save_position(self) -> None:
         if source := self._get_source():
@@ -89,6 +97,10 @@ class PositionTools:
             study.analysis if study else None,
             format_xgid(record) if record.position.variant.has_exchange_formats else "",
             study.subject.choice if study and study.subject else None,
+            source.note
+            or "\n".join(
+                saved.note for saved in find_saved_positions(self._screen.app.log, record)
+            ).strip(),
         )
         self._screen.copy_text(text, gettext("Copied the position as text."))
 
@@ -101,18 +113,15 @@ class PositionTools:
             write_bytes(path, buffer.getvalue())
             app.show_message(gettext("Saved {path}.").format(path=path))
 
-    def _get_share_actions(self) -> list[Action]:
-        source, has_analysis = self._get_source(), self._panel and self._panel.study.analysis
-        text_title = (
-            gettext("Copy as text, with the analysis") if has_analysis else gettext("Copy as text")
-        )
+    def _get_share_actions(self) -> list[MenuAction]:
+        source = self._get_source()
         actions = [
-            Action(text_title, self.copy_text),
-            Action(gettext("Save the board as a picture"), self.save_image),
+            MenuAction(gettext("Copy as text"), self.copy_text, key_hint="Ctrl+Shift+C"),
+            MenuAction(gettext("Save the board as a picture"), self.save_image),
         ]
         if source and source.record.position.variant.has_exchange_formats:
             actions += [
-                Action(gettext("Copy XGID"), self.copy_xgid),
-                Action(gettext("Copy GNUBG ID"), self.copy_gnubg_id),
+                MenuAction(gettext("Copy XGID"), self.copy_xgid, key_hint="Ctrl+C"),
+                MenuAction(gettext("Copy GNUBG ID"), self.copy_gnubg_id),
             ]
         return actions

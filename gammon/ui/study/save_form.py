@@ -1,6 +1,5 @@
 """The form that saves a position in a collection, with a note and tags."""
 
-import tkinter as tk
 from functools import partial
 from typing import Callable, Optional
 
@@ -10,27 +9,20 @@ from gammon.events.base import MAX_NAME_LENGTH
 from gammon.i18n import gettext
 from gammon.ui.screen import Screen
 from gammon.ui.study.note_editor import NoteEditor
-from gammon.ui.theme import scale_pixels, theme
+from gammon.ui.study.overlay_form import OverlayForm
+from gammon.ui.study.unsaved_text import UnsavedTextHolder
+from gammon.ui.theme import scale_pixels
 from gammon.ui.widgets.basic import Label, create_frame
-from gammon.ui.widgets.controls import Action, Button, Entry
-from gammon.ui.widgets.keyboard import Event
+from gammon.ui.widgets.controls import Action, Entry
+from gammon.ui.widgets.keyboard import TkEvent
 from gammon.ui.widgets.menu_button import MenuButton
 
-WIDTH = 420
 
-
-class SaveForm(tk.Frame):
-    """An overlay on `screen`, whose shortcuts are disabled while the form is open."""
-
+class SaveForm(OverlayForm, UnsavedTextHolder):
     def __init__(self, screen: Screen, on_saved: Callable[[SavedPosition], object]) -> None:
-        colours, padding = theme.colours, scale_pixels(16)
-        super().__init__(screen, bg=colours.card, padx=padding, pady=padding)
-        self.configure(highlightthickness=scale_pixels(2), highlightbackground=colours.accent)
-        self.configure(highlightcolor=colours.accent)
-        self._screen, self._on_saved = screen, on_saved
+        super().__init__(screen, gettext("Save the position"))
+        self._on_saved = on_saved
         self._draft: Optional[PositionDraft] = None
-        self._screen_shortcuts = screen.shortcuts
-        Label(self, gettext("Save the position"), 17, bold=True)
         Label(self, gettext("Note"), 12, muted=True)
         self.note_editor = NoteEditor(self, screen.app, "", self.submit_form, min_line_count=3)
         self.note_editor.bind("<Escape>", self._handle_escape)
@@ -43,21 +35,17 @@ class SaveForm(tk.Frame):
         MenuButton(collection_row, gettext("Choose"), self._get_collection_actions).pack(
             side="left"
         )
-        button_row = create_frame(self)
-        for button in (
-            Button(button_row, gettext("Save"), self.submit_form, primary=True),
-            Button(button_row, gettext("Cancel"), self.close_form),
-        ):
-            button.pack(side="left", fill="x", expand=True, padx=2, pady=(scale_pixels(10), 0))
+        self._add_buttons(gettext("Save"), self.submit_form)
         for entry in (self.tags_entry, self.collection_entry):
             entry.bind_key("<Return>", self.submit_form)
             entry.bind_key("<Escape>", self.close_form)
-        for widget in self.winfo_children():
-            widget.pack(fill="x", pady=scale_pixels(3))
 
     @property
     def is_edited(self) -> bool:
         return self._draft is not None and self._read_fields(self._draft) != self._draft
+
+    def get_unsaved_text(self) -> str:
+        return self.note_editor.value if self.is_edited else ""
 
     def open_form(self, draft: PositionDraft) -> None:
         if self.is_edited:
@@ -66,10 +54,7 @@ class SaveForm(tk.Frame):
         self.note_editor.load_text(draft.note)
         self.tags_entry.set_value(", ".join(draft.tags))
         self.collection_entry.set_value(draft.collection)
-        self._screen.shortcuts = {"Escape": self.close_form}
-        self.place(relx=0.5, rely=0.45, anchor="center", width=scale_pixels(WIDTH))
-        self.lift()
-        self.note_editor.focus_set()
+        self._show_form(self.note_editor)
 
     def submit_form(self) -> None:
         """Save the draft and close the form. If `save_draft` raises, the form stays open."""
@@ -81,12 +66,10 @@ class SaveForm(tk.Frame):
             self._on_saved(saved_position)
 
     def close_form(self) -> None:
-        if self._draft:
-            self._draft, self._screen.shortcuts = None, self._screen_shortcuts
-            self.place_forget()
-            self._screen.get_initial_focus().focus_set()
+        self._draft = None
+        super().close_form()
 
-    def _handle_escape(self, _: Event) -> str:
+    def _handle_escape(self, _: TkEvent) -> str:
         self.close_form()
         return "break"
 

@@ -1,0 +1,1 @@
+"""Transcribing and correcting a match by keyboard."""

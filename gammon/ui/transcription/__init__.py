@@ -1,0 +1,1 @@
+"""The screens that transcribe and correct a match."""
