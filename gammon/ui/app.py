@@ -12,6 +12,7 @@ from typing import Optional, Sequence, Type
 from gammon.application.analysis_queue import AnalysisQueue
 from gammon.application.import_service import ImportService
 from gammon.application.tasks import EngineExecutor, Scheduler, TaskExecutor
+from gammon.application.transcription.details import find_interrupted_transcription
 from gammon.engine import warmup
 from gammon.errors import GammonError
 from gammon.events.backups import list_backups, restore_backup, write_daily_backup
@@ -37,6 +38,7 @@ from gammon.ui.navigation import SECTION_SHORTCUTS, Banner, Navigation
 from gammon.ui.root_window import create_root, destroy_children, destroy_root
 from gammon.ui.screen import Screen
 from gammon.ui.shortcuts import forward_edit_shortcut, get_shortcut_name, is_text_input
+from gammon.ui.study.unsaved_text import confirm_unsaved_text
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.keyboard import TkEvent, key_repeat_detector
 from gammon.ui.widgets.table_view import style_tables
@@ -49,6 +51,7 @@ PREBUILT_SCREENS = (
     *(ScreenId.PLAY, ScreenId.NEW_GAME, ScreenId.REVIEW, ScreenId.HISTORY, ScreenId.MISTAKES),
     *(ScreenId.RESULTS, ScreenId.MATCH_REPORT, ScreenId.EDITOR, ScreenId.DRILL, ScreenId.DICE),
     *(ScreenId.LEARN, ScreenId.COLLECTIONS, ScreenId.SETTINGS),
+    *(ScreenId.TRANSCRIPTION_FORM, ScreenId.TRANSCRIPTION),
 )
 NON_REPEATING_SHORTCUTS = ("r", "d")  # key auto-repeat is ignored for roll and double
 
@@ -206,6 +209,8 @@ class App:
 
     def restore_history(self, backup_path: Path) -> None:
         self._hide_screen()
+        if not confirm_unsaved_text(self.root):
+            return
         self.screen = self._match_id = None
         self._close_log()
         try:
@@ -235,8 +240,10 @@ class App:
         self.show_message(message.format(error=repr(error)), is_error=True)
 
     def close(self) -> None:
-        with contextlib.suppress(GammonError):  # an unsaveable note must not block closing
+        with contextlib.suppress(GammonError):  # the refused text is offered below
             self._hide_screen()
+        if not confirm_unsaved_text(self.root):
+            return
         self._is_closed = True
         for executor in self.executors:
             executor.shutdown()
@@ -245,7 +252,9 @@ class App:
 
     def _show_initial_screen(self) -> None:
         latest_match = history.find_latest_match(self.log)
-        if latest_match and latest_match.resumable:
+        if transcription_id := find_interrupted_transcription(self.log):
+            self.show_screen(ScreenId.TRANSCRIPTION, match_id=transcription_id)
+        elif latest_match and latest_match.resumable:
             self.play_match(latest_match.id)
         elif self.log.get_last_position():
             self.show_screen(ScreenId.NEW_GAME)
@@ -303,6 +312,8 @@ class App:
         self._rebuild_timer = None
         section = self.screen.section if self.screen else None
         self._hide_screen()
+        if not confirm_unsaved_text(self.root):
+            return
         self._build_widgets()
         self.show_section(section or ScreenId.SETTINGS)
 
