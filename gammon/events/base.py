@@ -1,7 +1,7 @@
 """The base class of events, and the strict types of their fields."""
 
 import json
-from typing import TYPE_CHECKING, Any, ClassVar, Type, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Type
 
 from pydantic import BaseModel, Extra, ValidationError, confloat, conint, constr
 
@@ -48,17 +48,10 @@ else:
     Rating = confloat(ge=-(10**6), le=10**6)
 
 
-ModelType = TypeVar("ModelType", bound="Model")
-
-
 class Model(BaseModel):
     class Config:
         frozen = True
         extra = Extra.forbid
-
-    @classmethod
-    def create(cls: Type[ModelType], /, **fields: Any) -> ModelType:
-        return cls(**fields)
 
 
 class Event(Model):

@@ -1,8 +1,8 @@
 """The interface of a projection: tables that are derived from the log, one match at a time."""
 
 import abc
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, ClassVar, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Iterable, Mapping, Sequence
 
 from gammon.events.log import EventLog
 
@@ -12,18 +12,6 @@ class Row:
     """A subclass, also a dataclass, defines a table: each field is a column."""
 
     match: str
-
-    if not TYPE_CHECKING:
-
-        def __init_subclass__(cls):
-            dataclass(cls)
-            cls.__fields__ = [field.name for field in fields(cls)]
-
-    __fields__: ClassVar[Any]
-
-    @classmethod
-    def construct(cls, **values: Any) -> Any:
-        return cls(**values)
 
 
 class Projection(abc.ABC):

@@ -171,8 +171,6 @@ def create_table(log: EventLog, name: str, model: type, **options: Any) -> None:
 
 
 def list_columns(model: type) -> tuple[str, ...]:
-    if not dataclasses.is_dataclass(model):
-        return tuple(model.__fields__)  # type: ignore[attr-defined]
     return tuple(field.name for field in dataclasses.fields(model))
 
 

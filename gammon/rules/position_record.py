@@ -7,16 +7,11 @@ from gammon.rules.messages import format_violations
 from gammon.rules.players import WHITE
 from gammon.rules.position import Position
 
-DEFAULT_CUBE_LIMIT_EXPONENT = 10
-
 
 class PositionRecord(NamedTuple):
     position: Position
     side: int = WHITE  # on turn
     doubled: bool = False  # `side` has doubled, and the answer is pending
-    # XGID fields that do not affect play here, preserved for round-trip conversion.
-    beavers: bool = False
-    cube_limit_exponent: int = DEFAULT_CUBE_LIMIT_EXPONENT
 
     @classmethod
     def create_from_white(

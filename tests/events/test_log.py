@@ -90,12 +90,9 @@ def test_continuous_writer_does_not_starve_another_connection(log, path):
 @pytest.mark.parametrize("invalid_fields", [{"die": 1.0}, {"die": True}, {"die": 7}, {"extra": 1}])
 def test_event_fields_are_validated_strictly(invalid_fields):
     fields = {"by": "human", "side": 0, "point": 8, "die": 1}
-    assert Moved.create(**fields) == Moved.create(**fields) == Moved(**fields)
-    for constructor in (Moved, Moved.create):
-        with pytest.raises(ValidationError):
-            constructor(**fields | invalid_fields)
-        with pytest.raises(ValidationError):
-            constructor(by="human", side=0)
+    assert Moved(**fields).die == 1
+    with pytest.raises(ValidationError):
+        Moved(**fields | invalid_fields)
 
 
 def test_event_timestamps_are_utc(log):

@@ -4,6 +4,7 @@ import pytest
 
 from gammon.errors import CommandRejectedError, GammonError
 from gammon.events.log import EventLog
+from gammon.events.match import TurnEnded
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.commands import (
     AnswerDouble,
@@ -14,6 +15,7 @@ from gammon.play.commands import (
     Settle,
     StartNextGame,
 )
+from gammon.play.profile import append_event
 from gammon.play.rebase import find_misfit
 from gammon.projections.actions import list_actions, list_pending_actions
 from gammon.projections.attempts import list_first_attempts
@@ -188,3 +190,10 @@ def test_deleting_any_action_and_restoring_it_restores_the_line(seed):
         assert match.rebase_line(index, index, [actions[index]]) is None
         assert list_line_events(match) == expected_events
     assert list_notes(MatchAggregate(log, match.id))[-1] == "last"
+
+
+def test_turn_that_a_file_omitted_survives_a_correction(log):
+    match = transcribe_match(log, TURNS[:1])
+    append_event(log, match.id, TurnEnded(by="auto", side=1))
+    match.load_new_events()
+    assert match.rebase_line(1, 2, [OTHER_FIRST_TURN]) is None and match.state.turn_number == 3
