@@ -1,7 +1,7 @@
 """The base class of events, and the strict types of their fields."""
 
 import json
-from typing import TYPE_CHECKING, Any, ClassVar, Type
+from typing import TYPE_CHECKING, Any, ClassVar, Type, TypeVar
 
 from pydantic import BaseModel, Extra, ValidationError, confloat, conint, constr
 
@@ -46,6 +46,9 @@ else:
     NoteText = constr(strict=True, max_length=MAX_MERGED_NOTE_LENGTH)
     WrittenTime = constr(strict=True, regex=_WRITTEN_TIME_PATTERN)
     Rating = confloat(ge=-(10**6), le=10**6)
+
+
+ModelType = TypeVar("ModelType", bound="Model")
 
 
 class Model(BaseModel):
