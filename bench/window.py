@@ -1,6 +1,6 @@
 """The window's latency: launch, clicks, frames, hints, undo and memory. Needs a display.
 
-Usage: python -m bench.window [clicks] [memory] [hints] [undo]
+Usage: python -m bench.window [clicks] [memory] [hints] [undo] [screens]
 """
 
 import json
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from bench.common import (
@@ -20,7 +21,8 @@ from bench.common import (
     read_memory_megabytes,
 )
 from gammon.events.log import EventLog
-from gammon.play.commands import Roll
+from gammon.play.commands import AnswerResignation, Resign, Roll
+from gammon.projections.tables import update_projections
 from gammon.rules.position import Position, ScoringContext
 from gammon.rules.variants import BACKGAMMON
 from gammon.ui.context import ScreenId
@@ -30,6 +32,7 @@ from tests.helpers.matches import choose_random_command, start_match
 
 FRAME_INTERVAL_MS = 4
 HINT_COUNT = 300
+GAME_COUNT, PLAYER_COUNT = 10_000, 500
 
 
 def measure_launch(path, **environment):
@@ -134,11 +137,45 @@ def measure_memory(window):
     print(f"and after a review and the charts: {read_memory_megabytes():.0f}")
 
 
+def measure_screens(window):
+    """Half of the games are between the two players whose running score is shown."""
+    app, log = window.app, window.app.log
+    app.change_settings(background_analysis=False)
+    with log.begin_transaction():
+        samples = [start_match(log, names=("Ann", "Bob"), first_side=0)] * PLAYER_COUNT
+        samples += [
+            start_match(log, names=("Ann", f"Player {index}"), first_side=0)
+            for index in range(PLAYER_COUNT)
+        ]
+        for match in set(samples):
+            match.execute_command(Resign(1))
+            match.execute_command(AnswerResignation(True))
+        for index in range(GAME_COUNT):
+            stored_events = log.read_stream(samples[index % len(samples)].id)
+            log.append_stored_events(f"{index:010}", 0, list(stored_events))
+    update_projections(log)
+    window.wait_until_idle()
+    for name, show_screen in {
+        "New game": partial(app.show_screen, ScreenId.NEW_GAME),
+        "Play": partial(app.play_match, start_match(log).id),
+        "Settings": partial(app.show_screen, ScreenId.SETTINGS),
+        "Welcome": partial(app.show_screen, ScreenId.WELCOME),
+    }.items():
+        start_seconds = time.thread_time()
+        duration = measure_until_drawn(window, show_screen)
+        cpu_seconds = time.thread_time() - start_seconds
+        print(
+            f"{name} first shows in {1000 * duration:.0f} ms ({1000 * cpu_seconds:.0f} ms of CPU)"
+        )
+        window.wait_until_idle()
+
+
 MEASUREMENTS = {
     "clicks": measure_clicks,
     "memory": measure_memory,
     "hints": measure_hints,
     "undo": measure_undo,
+    "screens": measure_screens,
 }
 
 

@@ -1,6 +1,7 @@
 """Configures a new match or a play-out, and lists the unfinished matches."""
 
 import tkinter as tk
+from functools import partial
 from typing import Optional
 
 from gammon.application import match_setup
@@ -16,7 +17,7 @@ from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.new_game.form import NewGameForm
 from gammon.ui.screen import Screen
 from gammon.ui.theme import scale_pixels
-from gammon.ui.widgets.basic import Label, create_card, set_visible
+from gammon.ui.widgets.basic import Label, create_card, create_frame, set_visible
 from gammon.ui.widgets.controls import Button
 from gammon.ui.widgets.table import Cell, Column, Table
 
@@ -29,8 +30,12 @@ class NewGameScreen(Screen):
         self._record: Optional[PositionRecord] = None
         self._requested_choices: dict[str, object] = {}
         self._loaded_choices: Optional[NewGameChoices] = None
-        self._heading_label = Label(self, size=24, bold=True)
-        self._heading_label.pack(fill="x", pady=(0, scale_pixels(10)))
+        heading = create_frame(self)
+        heading.pack(fill="x", pady=(0, scale_pixels(10)))
+        self._heading_label = Label(heading, size=24, bold=True)
+        self._heading_label.pack(side="left")
+        show_transcription = partial(app.show_screen, ScreenId.TRANSCRIPTION_FORM)
+        Button(heading, gettext("Transcribe a match"), show_transcription).pack(side="right")
         form_card, content = create_card(self)
         form_card.pack(side="left", anchor="n", padx=(0, scale_pixels(12)))
         text = gettext(

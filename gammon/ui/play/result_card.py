@@ -30,6 +30,7 @@ from gammon.ui.widgets.controls import Action, Button
 from gammon.ui.widgets.tooltip import Tooltip, format_glossary_terms
 
 PENDING_TEXT = "..."
+MAX_TABLE_NAME_LENGTH = 20  # so that the card of a match fits the smallest window
 MISTAKE_ROW_HEIGHT = 54  # fixed, to prevent a layout shift when the analysis completes
 PlayerReports = Sequence[PlayerReport]  # by side; empty while the analysis is running
 
@@ -105,8 +106,12 @@ def _build_section(
     ] or [(PENDING_TEXT, PENDING_TEXT)] * len(names)
     return FigureSection(
         (title, gettext("Rating"), gettext("Luck")),
-        [(name, rating, luck) for name, (rating, luck) in zip(names, figures)],
+        [(_abbreviate_name(name), rating, luck) for name, (rating, luck) in zip(names, figures)],
     )
+
+
+def _abbreviate_name(name: str) -> str:
+    return name if len(name) <= MAX_TABLE_NAME_LENGTH else name[: MAX_TABLE_NAME_LENGTH - 3] + "..."
 
 
 def _build_play_out_section(match: MatchAggregate) -> FigureSection:
@@ -143,9 +148,9 @@ def _list_glossary_terms(state: MatchState) -> list[str]:
 
 
 def _format_rating(statistics: ErrorStatistics, uses_plain_language: bool) -> str:
-    if uses_plain_language and statistics.rating:
-        return format_rating(statistics.rating)
-    return format_rated_pr(statistics)
+    if statistics.rating is None:
+        return gettext("too few decisions")
+    return format_rating(statistics.rating) if uses_plain_language else format_rated_pr(statistics)
 
 
 def _find_worst_human_mistake(
