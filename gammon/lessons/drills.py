@@ -3,7 +3,7 @@
 import functools
 from typing import TYPE_CHECKING, NamedTuple, Optional, Sequence
 
-from gammon.analysis.cache import load_refinement
+from gammon.analysis.cache import load_refinements
 from gammon.analysis.choices import compute_loss, get_best_choice
 from gammon.analysis.comparison import add_reasons
 from gammon.analysis.models import Choice, PlayAnalysis, PositionAnalysis, merge_analyses
@@ -47,7 +47,7 @@ class Drill:
     def __init__(self, log: EventLog, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self._position = puzzle.record.position
-        self._refinement = load_refinement(log, self._position)
+        self._refinements = load_refinements(log, self._position)
         self.match = create_practice_match(self._position, puzzle.record.side)
 
     @property
@@ -93,7 +93,9 @@ class Drill:
         analyses = [
             analyse_position(engine, position, required_board=board) for board in boards or [None]
         ]
-        analysis = functools.reduce(merge_analyses, [*analyses[1:], self._refinement], analyses[0])
+        analysis = self._refinements.refine_analysis(
+            functools.reduce(merge_analyses, analyses), choices[0]
+        )
         if isinstance(analysis, PlayAnalysis):
             return add_reasons(
                 engine, analysis, [*boards, *(play.board for play in analysis.plays[:2])]

@@ -3,8 +3,9 @@
 from datetime import datetime, timedelta
 from typing import Iterable, NamedTuple, Optional, Protocol, TypeVar
 
-from gammon.events.log import EventLog, parse_local_time
+from gammon.events.log import EventLog
 from gammon.events.profile import LEARNING, DrillAnswered, LessonCompleted
+from gammon.events.times import parse_local_time
 
 RETRY_INTERVAL = timedelta(minutes=10)
 # Indexed by `streak_length`, the number of consecutive correct answers.
@@ -55,7 +56,7 @@ class LearningProgress:
         self.load_new_events()
 
     def load_new_events(self) -> "LearningProgress":
-        stored_events = self._log.read_stream(LEARNING, self._version, skip_damaged=True)
+        stored_events = self._log.read_stream(LEARNING, self._version, skips_corrupt_events=True)
         for self._version, timestamp, event in stored_events:
             if isinstance(event, LessonCompleted):
                 self.completed_lessons.add(event.lesson)

@@ -4,15 +4,10 @@ from pathlib import Path
 from typing import Iterator, NamedTuple
 
 from gammon.i18n import gettext
-from gammon.rules.variants import VariantName
+from gammon.rules.variants import Variant
 
 REFERENCE_DIRECTORY = Path(__file__).parent / "reference"
 HEADING_PREFIX = "# "
-_PAGE_NAMES: dict[VariantName, tuple[str, ...]] = {
-    "backgammon": ("backgammon", "cube"),
-    "nackgammon": ("nackgammon", "backgammon", "cube"),
-    "narde": ("narde", "cube"),
-}
 
 
 class Paragraph(NamedTuple):
@@ -28,11 +23,14 @@ def parse_paragraphs(text: str) -> Iterator[Paragraph]:
             yield Paragraph(line_number, prefix, line.removeprefix(prefix))
 
 
-def load_reference(variant_name: VariantName) -> str:
-    """Return the translated rules of `variant_name`."""
-    paths = (REFERENCE_DIRECTORY / f"{name}.txt" for name in _PAGE_NAMES[variant_name])
+def load_reference(variant: Variant) -> str:
+    """Return the translated rules of `variant`: its own page, if it has one, then its family's."""
+    names = [*dict.fromkeys((variant.name, variant.family.name)), "matches"]
+    if variant.allows_cube:
+        names.insert(-1, "cube")
+    paths = (REFERENCE_DIRECTORY / f"{name}.txt" for name in names)
     return "\n".join(
         paragraph.prefix + gettext(paragraph.message)
-        for path in paths
+        for path in filter(Path.exists, paths)
         for paragraph in parse_paragraphs(path.read_text(encoding="utf-8"))
     )

@@ -44,8 +44,8 @@ def get_glossary() -> dict[str, GlossaryEntry]:
         "beaver": GlossaryEntry(
             pgettext("glossary", "Beaver"),
             gettext(
-                "Taking a double and doubling again at once, while keeping the cube. Gammon reads "
-                "beavers in imported games, but does not offer them."
+                "Taking a double and doubling again at once, while keeping the cube. It is an "
+                "option of single games."
             ),
         ),
         "blot": GlossaryEntry(
@@ -62,6 +62,13 @@ def get_glossary() -> dict[str, GlossaryEntry]:
         "builder": GlossaryEntry(
             pgettext("glossary", "Builder"),
             gettext("A spare checker placed where it can help to make a new point next turn."),
+        ),
+        "clock": GlossaryEntry(
+            pgettext("glossary", "Clock"),
+            gettext(
+                "Each side has a bank of time, which runs only after a delay at each move. A "
+                "player whose bank runs out loses the match."
+            ),
         ),
         "crawford": GlossaryEntry(
             pgettext("glossary", "Crawford rule"),
@@ -226,6 +233,12 @@ def get_glossary() -> dict[str, GlossaryEntry]:
             gettext(
                 "The lowest chance of winning at which you should take a double: about one in "
                 "four in a single game."
+            ),
+        ),
+        "tavla": GlossaryEntry(
+            pgettext("glossary", "Tavla"),
+            gettext(
+                "Backgammon with no cube and no triple win, also called portes and short narde."
             ),
         ),
         "too_good": GlossaryEntry(

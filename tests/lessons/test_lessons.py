@@ -136,9 +136,12 @@ def test_reference_is_translated_with_the_extracted_messages(monkeypatch):
     catalogue = dict.fromkeys(messages, "translated")
     monkeypatch.setattr("gammon.lessons.reference_pages.gettext", catalogue.__getitem__)
     for variant_name in VARIANTS:
-        assert set(load_reference(variant_name).splitlines()) == {"translated", "# translated"}
+        assert set(load_reference(VARIANTS[variant_name]).splitlines()) == {
+            "translated",
+            "# translated",
+        }
 
 
 def test_texts_contain_only_latin_1():
     messages = extract_messages(extraction.extract_lesson, DATA_DIRECTORY.iterdir())
-    assert max("".join([*messages, *map(load_reference, VARIANTS)])) <= "\xff"
+    assert max("".join([*messages, *map(load_reference, VARIANTS.values())])) <= "\xff"

@@ -8,7 +8,7 @@ from gammon.lessons.course import Course, Lesson, load_courses
 from gammon.lessons.progress import LearningProgress
 from gammon.lessons.puzzles import Puzzle, PuzzleCounts, count_own_puzzles, list_own_puzzles
 from gammon.lessons.reference_pages import load_reference
-from gammon.rules.variants import VariantName
+from gammon.rules.variants import VARIANTS, VariantName
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.screen import Screen, get_variant_titles, pack_horizontally
 from gammon.ui.theme import scale_pixels
@@ -22,7 +22,7 @@ from gammon.ui.widgets.basic import (
     set_visible,
 )
 from gammon.ui.widgets.controls import Action, Button, Dropdown, SegmentedButton
-from gammon.ui.widgets.table_view import Column, TableView
+from gammon.ui.widgets.table import Column, Table
 
 COURSE_COLUMN_COUNT = 2
 LEARNED_STREAK_LENGTH = 3  # consecutive correct answers after which a puzzle counts as learned
@@ -89,21 +89,17 @@ class LearnScreen(Screen):
         progress_row.columnconfigure(0, minsize=scale_pixels(110))
         progress_row.columnconfigure(1, weight=1)
         completed_text = pgettext("lesson", "done")
-        self.lesson_table: TableView[Lesson] = TableView(
+        self.lesson_table: Table[Lesson] = Table(
             content,
             [
-                Column("", 24, lambda row: self._course.lessons.index(row) + 1, align_right=True),
-                Column("", 270, lambda lesson: " " + gettext(lesson.title)),
-                Column(
-                    "", 70, lambda row: completed_text * self._is_completed(row), align_right=True
-                ),
+                Column("", lambda row: str(self._course.lessons.index(row) + 1), align_right=True),
+                Column("", lambda lesson: gettext(lesson.title), min_width=100),
+                Column("", lambda row: completed_text * self._is_completed(row), align_right=True),
             ],
-            sortable=False,
             on_activate=self._open_lesson,
-            get_style=lambda lesson: "muted" if self._is_completed(lesson) else "",
+            get_colour=lambda lesson: "muted" if self._is_completed(lesson) else "",
+            activates_on_click=True,
         )
-        self.lesson_table.tree.column("0", stretch=False)
-        self.lesson_table.enable_single_click()
         self.lesson_table.pack(fill="both", expand=True)
         return card
 
@@ -131,7 +127,7 @@ class LearnScreen(Screen):
         return card
 
     def _show_rules(self) -> None:
-        self.rules_article.set_text(load_reference(self._variant_selector.value))
+        self.rules_article.set_text(load_reference(VARIANTS[self._variant_selector.value]))
 
     def _is_completed(self, lesson: Lesson) -> bool:
         return lesson.id in self._progress.completed_lessons
