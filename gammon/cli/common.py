@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Callable, Iterator, Literal, Optional, Se
 
 import click
 
-from gammon.events.allocation import reduce_collection_frequency
 from gammon.i18n import gettext, gettext_noop
+from gammon.processes import tune_garbage_collector
 from gammon.rules.variants import VARIANTS
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def open_log(
     if_missing: Literal["create", "empty", "fail"], update_tables: bool = True
 ) -> "EventLog":
     """Open the log until the command exits. `if_missing` selects the missing-file behaviour."""
-    reduce_collection_frequency()
+    tune_garbage_collector()
     from gammon.events.log import EventLog
     from gammon.events.storage import OpenMode
     from gammon.projections.tables import update_projections
@@ -83,7 +83,9 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False))
 
 
-def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]], empty_text: str) -> None:
+def print_table(
+    headings: Sequence[object], rows: Sequence[Sequence[object]], empty_text: str
+) -> None:
     """Strings are aligned left and numbers right. tabulate takes 0.6 s for 10,000 rows."""
     if not rows:
         click.echo(empty_text)

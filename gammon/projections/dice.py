@@ -1,7 +1,7 @@
 """Counts of each player's dice."""
 
 import operator
-from typing import NamedTuple, Sequence
+from typing import NamedTuple, Optional, Sequence
 
 from gammon.events.log import EventLog
 from gammon.projections.profile import PlayerRegistry
@@ -57,14 +57,24 @@ class DiceCounts(NamedTuple):
         return total_pips / self.ordinary_roll_count if self.ordinary_roll_count else 0.0
 
 
-def query_dice_counts(log: EventLog, players: PlayerRegistry) -> list[DiceCounts]:
-    """Return the counts for each player and source of dice, those with the most rolls first."""
+def query_dice_counts(
+    log: EventLog,
+    players: PlayerRegistry,
+    variant: Optional[str] = None,
+    player_ids: Sequence[str] = (),
+) -> list[DiceCounts]:
+    """Return the counts by source of dice for `player_ids`, or for all; most rolls first."""
     update_summaries(log)
     players.load_new_events()
+    aliases = [alias for player in player_ids for alias in players.get_aliases(player)]
+    player_clause = f"AND player IN ({', '.join('?' * len(aliases))})" if aliases else ""
     sums_sql = ", ".join(f"sum({column})" for column in DICE_COLUMNS[:-1])
-    sql = f"SELECT player, source, {sums_sql}, max(longest_run) FROM dice GROUP BY player, source"
+    sql = (
+        f"SELECT player, source, {sums_sql}, max(longest_run) FROM dice "
+        f"WHERE variant = ifnull(?, variant) {player_clause} GROUP BY player, source"
+    )
     totals: dict[tuple[str, str], list[int]] = {}
-    for player, source, *values in log.query_rows(sql):
+    for player, source, *values in log.query_rows(sql, [variant, *aliases]):
         key = players.resolve_id(player), source
         if previous_values := totals.get(key):
             values = [

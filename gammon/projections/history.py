@@ -1,35 +1,21 @@
 """Queries on the list of matches."""
 
 import functools
-from typing import Iterable, NamedTuple, Optional, Sequence
+from itertools import starmap
+from typing import Iterable, Optional, Sequence
 
 from gammon.errors import GammonError
 from gammon.events.log import EventLog
 from gammon.i18n import gettext
-from gammon.projections.profile import PlayerRegistry, fold_name
-from gammon.projections.tables import update_summaries
+from gammon.projections.profile import COMPUTER, PlayerRegistry, fold_name
+from gammon.projections.rows import MatchSummaryRow
+from gammon.projections.tables import list_columns, update_summaries
 
 
-class MatchRow(NamedTuple):
-    id: str
-    started: Optional[str]  # None: undated
-    variant: str
-    source: str
-    white: str
-    black: str
-    white_level: Optional[str]
-    black_level: Optional[str]
-    length: int
-    games: int
-    rolls: int
-    white_score: int
-    black_score: int
-    finished: int
-    assisted: int
-    removed: int
-    event: Optional[str]
-    round: Optional[str]
-    place: Optional[str]
+class MatchRow(MatchSummaryRow):
+    @property
+    def id(self) -> str:
+        return self.match
 
     def get_player_names(self, players: PlayerRegistry) -> tuple[str, str]:
         return players.get_name(self.white), players.get_name(self.black)
@@ -39,7 +25,7 @@ class MatchRow(NamedTuple):
         return not self.finished and not self.removed and self.source != "imported"
 
 
-_COLUMNS_SQL = ", ".join(("match", *MatchRow._fields[1:]))
+_COLUMNS_SQL = ", ".join(list_columns(MatchSummaryRow))
 
 
 def list_matches(log: EventLog, removed: bool = False) -> list[MatchRow]:
@@ -58,6 +44,29 @@ def find_latest_match(log: EventLog) -> Optional[MatchRow]:
     """Return the match that was last played in the app."""
     rows = _query_matches(log, "NOT (removed OR source = 'imported') ORDER BY touched DESC LIMIT 1")
     return rows[0] if rows else None
+
+
+def find_latest_match_with_rolls(log: EventLog) -> Optional[MatchRow]:
+    """Return the last played match that counts for the dice, or else the last imported one."""
+    for source_clause in ("source != 'imported'", "source = 'imported'"):
+        condition = f"rolls AND NOT (removed OR practice) AND {source_clause}"
+        for row in _query_matches(log, f"{condition} ORDER BY touched DESC LIMIT 1"):
+            return row
+    return None
+
+
+def list_likely_users(log: EventLog, players: PlayerRegistry) -> list[str]:
+    """Return the ids of the person who last played in the app, and of the most frequent player."""
+    update_summaries(log)
+    rows = log.query_rows(
+        "SELECT CASE WHEN white_level IS NULL THEN white ELSE black END FROM matches "
+        "WHERE (white_level IS NULL OR black_level IS NULL) AND source != 'imported' "
+        "ORDER BY touched DESC LIMIT 1"
+    ) + log.query_rows(
+        "SELECT player FROM games WHERE player != ? GROUP BY player ORDER BY count(*) DESC LIMIT 1",
+        [COMPUTER],
+    )
+    return [players.resolve_id(player) for player, in rows]
 
 
 def list_matches_with_revealed_seeds(log: EventLog, limit: int) -> list[MatchRow]:
@@ -114,4 +123,4 @@ def _query_matches(
 ) -> list[MatchRow]:
     update_summaries(log)
     rows = log.query_rows(f"SELECT {_COLUMNS_SQL} FROM matches WHERE {condition}", parameters)
-    return list(map(MatchRow._make, rows))
+    return list(starmap(MatchRow, rows))

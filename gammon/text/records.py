@@ -2,15 +2,14 @@
 
 from typing import Optional, Sequence, Union
 
-from gammon.events.log import parse_local_time
 from gammon.events.match import MatchDescribed
-from gammon.i18n import gettext, gettext_noop, ngettext, pgettext
+from gammon.events.times import parse_local_time
+from gammon.i18n import format_number, gettext, gettext_noop, ngettext, pgettext
 from gammon.projections.dice import DiceCounts
 from gammon.projections.fairness import MIN_ROLL_COUNT, FairnessStatistic, StatisticName
 from gammon.projections.history import MatchRow
-from gammon.projections.profile import COMPUTER, fold_name
-from gammon.projections.results import Period, PlayerResults
-from gammon.rules.variants import VARIANTS
+from gammon.projections.profile import COMPUTER, PlayerRegistry, fold_name
+from gammon.projections.results import Period
 
 # Each value is (capitalised title, lowercase title for use within a sentence).
 _STATISTIC_TITLES: dict[StatisticName, tuple[str, str]] = {
@@ -26,19 +25,18 @@ _OBSERVED_FORMATS: dict[StatisticName, str] = {
     "rolls": gettext_noop("{first} seen"),
     "entries": gettext_noop("{first:,} of {last:,}"),
 }
-# The column titles of wins by size, keyed by the entries of `Variant.win_names`.
-_WIN_TITLES = {
-    "single game": gettext_noop("Singles"),
-    "gammon": gettext_noop("Gammons"),
-    "backgammon": gettext_noop("Backg."),
-    "oin": gettext_noop("Oin"),
-    "mars": gettext_noop("Mars"),
-}
-_WIN_FIELDS = ("singles", "gammons", "backgammons")
 
 
 def format_start_time(timestamp: Optional[str]) -> str:
-    return parse_local_time(timestamp).isoformat(" ")[:16] if timestamp else gettext("Undated")
+    """Format a UTC `timestamp` in the local zone, and any other as its file wrote it."""
+    if not timestamp:
+        return gettext("Undated")
+    local_timestamp = parse_local_time(timestamp).isoformat() if "Z" in timestamp else timestamp
+    return local_timestamp.replace("T", " ")[:16]
+
+
+def format_date(timestamp: Optional[str]) -> str:
+    return format_start_time(timestamp)[:10] if timestamp else gettext("Undated")
 
 
 def format_match_event(row: Union[MatchRow, MatchDescribed]) -> str:
@@ -50,18 +48,17 @@ def format_match_event(row: Union[MatchRow, MatchDescribed]) -> str:
 
 
 def format_match_status(row: MatchRow) -> str:
-    if row.source == "imported":
-        return pgettext("match", "Imported") if row.finished else gettext("Imported, unfinished")
-    if row.assisted:
-        return pgettext("match", "Assisted") if row.finished else gettext("Unfinished, assisted")
-    return pgettext("match", "Finished") if row.finished else pgettext("match", "Unfinished")
-
-
-def format_match_record(results: PlayerResults) -> str:
-    """Format the matches won and lost in words, since a spreadsheet parses "3-1" as a date."""
-    return gettext("{won:,} won, {lost:,} lost").format(
-        won=results.matches_won, lost=results.matches_lost
-    )
+    conditions = {
+        pgettext("match", "transcribed"): row.transcribed,
+        pgettext("match", "imported"): row.source == "imported" and not row.transcribed,
+        pgettext("match", "practice"): row.practice,
+        pgettext("match", "unfinished"): not row.finished,
+        pgettext("match", "lost on time"): row.ending == "timeout",
+        pgettext("match", "settled"): row.ending == "settled" and row.finished,
+        pgettext("match", "assisted"): row.assisted and row.source != "imported",
+    }
+    text = ", ".join(text for text, is_true in conditions.items() if is_true)
+    return text.capitalize() or pgettext("match", "Finished")
 
 
 def get_period_labels() -> dict[Period, str]:
@@ -74,40 +71,23 @@ def get_period_labels() -> dict[Period, str]:
     }
 
 
-def get_game_count_titles() -> dict[str, str]:
-    """Map the fields of PlayerResults that count games to their column titles."""
-    return {
-        "played": gettext("Games"),
-        "won": pgettext("games", "Won"),
-        "lost": pgettext("games", "Lost"),
-    }
-
-
-def get_win_titles(variant_names: Sequence[str]) -> dict[str, str]:
-    """Map the fields that add up to `won` to their titles, for games of `variant_names`."""
-    variants = [VARIANTS[name] for name in variant_names] or [VARIANTS["backgammon"]]
-    win_names = max((variant.win_names for variant in variants), key=len)
-    return {field: gettext(_WIN_TITLES[name]) for field, name in zip(_WIN_FIELDS, win_names)} | {
-        "refused_doubles": pgettext("games", "Refused"),
-        "resignations": pgettext("games", "Resigned"),
-    }
-
-
-def get_total_titles() -> dict[str, str]:
-    return {
-        "points": gettext("Points"),
-        "stakes": gettext("Stakes"),
-        "streak": gettext("Streak"),
-        "best_streak": pgettext("streak", "Best"),
-    }
-
-
-def format_player_label(results: PlayerResults) -> str:
+def format_player_label(player: str, name: str) -> str:
     """Distinguishes an imported player from Gammon's Computer, whose name it can have."""
-    computer_names = map(fold_name, ("Computer", gettext("Computer")))
-    if results.id != COMPUTER and fold_name(results.player) in computer_names:
-        return gettext("{name} (imported)").format(name=results.player)
-    return results.player
+    if player != COMPUTER and fold_name(name) in ("computer", gettext("Computer").casefold()):
+        return gettext("{name} (imported)").format(name=name)
+    return name
+
+
+def map_labels_to_players(players: PlayerRegistry) -> dict[str, str]:
+    """Return the id of every player by label, in alphabetical order."""
+    names = sorted(players.names.items(), key=lambda item: item[1].casefold())
+    return {format_player_label(player, name): player for player, name in names}
+
+
+def format_roll_count(counts: DiceCounts) -> str:
+    return ngettext("{count:,} roll.", "{count:,} rolls.", counts.roll_count).format(
+        count=counts.roll_count
+    )
 
 
 def format_dice_owner(counts: DiceCounts) -> str:
@@ -134,10 +114,21 @@ def format_statistic(statistic: FairnessStatistic) -> tuple[str, str, str]:
     name, observed_values = statistic.name, statistic.observed
     title = gettext(_STATISTIC_TITLES[name][0])
     if name == "pips":
-        return title, f"{observed_values[0]:.2f}", f"{statistic.expected:.2f}"
-    observed_format = gettext(_OBSERVED_FORMATS[name]) if name in _OBSERVED_FORMATS else "{first:,}"
-    observed_text = observed_format.format(first=observed_values[0], last=observed_values[-1])
-    return title, observed_text, f"{statistic.expected:,.1f}"
+        return (
+            title,
+            format_number(observed_values[0], ".2f"),
+            format_number(statistic.expected, ".2f"),
+        )
+    observed_text = format_number(observed_values[0], ",")
+    if name in _OBSERVED_FORMATS:
+        template = gettext(_OBSERVED_FORMATS[name])
+        observed_text = template.format(first=observed_values[0], last=observed_values[-1])
+    return title, observed_text, format_number(statistic.expected, ",.1f")
+
+
+def list_displayed_statistics(statistics: Sequence[FairnessStatistic]) -> list[FairnessStatistic]:
+    """Omit the entries from the bar if there was no attempt, as in narde."""
+    return [row for row in statistics if row.name != "entries" or any(row.observed)]
 
 
 def format_verdict(statistics: Sequence[FairnessStatistic], threshold: float) -> str:

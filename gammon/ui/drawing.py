@@ -1,23 +1,22 @@
 """Draws antialiased shapes by supersampling, because Tk's canvas has no antialiasing."""
 
 import functools
-from pathlib import Path
 from typing import Any, Optional, Sequence
 
-import customtkinter
 from PIL import Image, ImageColor, ImageDraw, ImageFont
+
+from gammon.ui.widgets.customtkinter_internals import FONT_PATH
 
 PilImage = Any  # Pillow 9.1 has no type annotations
 Box = tuple[float, float, float, float]
 XY = tuple[float, float]
 
 _MAX_ROUNDED_JOINT_COUNT = 100
-_FONT_PATH = Path(customtkinter.__file__).parent / "assets/fonts/Roboto/Roboto-Medium.ttf"
 
 
 @functools.lru_cache(maxsize=32)
 def load_font(font_size: int) -> Any:
-    with _FONT_PATH.open("rb") as file:  # FreeType cannot open every Windows path itself
+    with FONT_PATH.open("rb") as file:  # FreeType cannot open every Windows path itself
         return ImageFont.truetype(file, max(font_size, 1))
 
 

@@ -1,14 +1,18 @@
 """The `Screen` base class and shared layout helpers."""
 
+import contextlib
 import tkinter as tk
 from pathlib import Path
 from tkinter import filedialog
-from typing import Any, Callable, Iterable, Optional, Sequence
+from typing import Any, Callable, Iterable, Optional, Sequence, TypeVar
 
 from gammon.application.tasks import Task
+from gammon.events.log import EventLog
+from gammon.events.storage import OpenMode
 from gammon.formats.position_ids import format_xgid
 from gammon.formats.spreadsheet import save_csv
 from gammon.i18n import gettext
+from gammon.projections.profile import PlayerRegistry
 from gammon.rules.position_record import PositionRecord
 from gammon.rules.variants import VARIANTS, VariantName
 from gammon.ui.context import AppContext, ScreenId
@@ -16,16 +20,11 @@ from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import Label, create_frame
 from gammon.ui.widgets.controls import Button
 
+T = TypeVar("T")
+
 
 def get_variant_titles() -> dict[VariantName, str]:
     return {variant.name: gettext(variant.title) for variant in VARIANTS.values()}
-
-
-def get_variant_filter_titles() -> dict[str, str]:
-    return {
-        "": gettext("All games"),
-        **{str(name): text for name, text in get_variant_titles().items()},
-    }
 
 
 class Screen(tk.Frame):
@@ -63,6 +62,18 @@ class Screen(tk.Frame):
         row.pack(fill="x", pady=(0, scale_pixels(10)))
         Label(row, title, 24, bold=True).pack(side="left")
         return row
+
+    def run_query(
+        self, query: Callable[[EventLog, PlayerRegistry], T], on_result: Callable[[T], object]
+    ) -> None:
+        """Run `query` on a worker thread. A later query or hiding the screen cancels it."""
+
+        def run_task(_: Task) -> T:
+            with contextlib.closing(EventLog(self.app.path, OpenMode.EXISTING)) as log:
+                return query(log, PlayerRegistry(log))
+
+        self._cancel_task()
+        self._task = self.app.chart_executor.submit(run_task, on_result)
 
     def ask_save_path(self, file_name: str, *file_types: tuple[str, str]) -> Optional[Path]:
         selected_path = filedialog.asksaveasfilename(

@@ -2,13 +2,15 @@
 
 import tkinter as tk
 from tkinter import font as tkfont
-from typing import NamedTuple, Union
+from tkinter import ttk
+from typing import Any, NamedTuple, Union
 
 import customtkinter as ctk
 
 from gammon.events.settings import Settings
 from gammon.i18n import SOURCE_LANGUAGE, get_language
 from gammon.ui.desktop import compute_scale, get_windowing_system
+from gammon.ui.widgets.customtkinter_internals import SHAPES_FONT_NAME, use_polygon_shapes
 
 
 class Palette(NamedTuple):
@@ -28,7 +30,12 @@ class Palette(NamedTuple):
     focus: str
     warning: str
     bad: str
-    series: tuple[str, str]
+    secondary: str
+
+    @property
+    def series(self) -> tuple[str, str]:
+        """The colours of two players in a chart."""
+        return self.accent, self.secondary
 
 
 PALETTES = {
@@ -49,7 +56,7 @@ PALETTES = {
         focus="#7cc4ff",
         warning="#eab04d",
         bad="#ff8a75",
-        series=("#eab04d", "#62b0f5"),
+        secondary="#62b0f5",
     ),
     "light": Palette(
         page="#f2efe9",
@@ -68,7 +75,7 @@ PALETTES = {
         focus="#e8590c",
         warning="#96620a",
         bad="#bd3520",
-        series=("#1f6b64", "#c9761b"),
+        secondary="#c9761b",
     ),
 }
 # The last row is for a Tk without Xft, which supports only the X server's core fonts.
@@ -111,13 +118,12 @@ class Theme:
         families = {name.lower() for name in tkfont.families(root)}
         self._font_family = next((name for name in _FONT_FAMILIES if name in families), "Helvetica")
         # Windows loads the shapes font as non-enumerable, so check `families` only on X11.
-        lacks_xft = (
-            get_windowing_system(root) == "x11" and "customtkinter_shapes_font" not in families
-        )
+        lacks_xft = get_windowing_system(root) == "x11" and SHAPES_FONT_NAME not in families
         self._uses_unicode_bitmap_font = lacks_xft and get_language() != SOURCE_LANGUAGE
         if lacks_xft:
-            ctk.DrawEngine.preferred_drawing_method = "polygon_shapes"
+            use_polygon_shapes()
         ctk.set_appearance_mode(settings.appearance)
+        self._style_scrollbars(ttk.Style(root))
 
     def scale_pixels(self, size: float) -> int:
         return round(size * self.scale)
@@ -126,6 +132,21 @@ class Theme:
         if self._uses_unicode_bitmap_font:
             return _get_unicode_bitmap_font(self.scale_pixels(size), bold)
         return self._font_family, -self.scale_pixels(size), "bold" if bold else "normal"
+
+    def _style_scrollbars(self, style: ttk.Style) -> None:
+        colours = self.colours
+        style.theme_use("clam")
+        thumb_layout: Any = [("Vertical.Scrollbar.thumb", {"sticky": "nswe"})]
+        trough_layout: Any = [
+            ("Vertical.Scrollbar.trough", {"sticky": "ns", "children": thumb_layout})
+        ]
+        style.layout("Vertical.TScrollbar", trough_layout)
+        style.configure(
+            "TScrollbar", troughcolor=colours.card, bordercolor=colours.card, gripcount=0
+        )
+        style.configure("TScrollbar", lightcolor=colours.hover, darkcolor=colours.hover)
+        style.configure("TScrollbar", background=colours.hover, arrowsize=self.scale_pixels(9))
+        style.map("TScrollbar", background=[("active", colours.muted)])
 
 
 theme = Theme()

@@ -1,18 +1,17 @@
 import json
 import os
+import random
 from functools import partial
 
 import pytest
 
 from gammon.events.match import MatchDescribed
 from gammon.play.profile import append_event
-from gammon.rules.variants import NARDE
 from tests.helpers.history import invoke_cli, invoke_json_command
 from tests.helpers.matches import (
     create_blundered_game,
-    create_move,
-    create_position,
     create_won_game,
+    play_random_match,
     run_cli,
     start_match,
 )
@@ -55,8 +54,38 @@ def test_analysis_adds_pr_to_history_and_results(log, path):
     expected_prs = pytest.approx([ann["pr"], bob["pr"]], abs=0.051)
     assert invoke_json_command(path, "history")[0]["pr"] == expected_prs
     assert [row["pr"] for row in invoke_json_command(path, "results")] == expected_prs
-    for command in ("history", "results"):
-        assert f"{bob['pr']:.1f}" in invoke_cli(path, command)
+    for command in (["history"], ["results"], ["player", "Ann"]):  # too few decisions to show
+        assert f"{ann['pr']:.1f}" not in invoke_cli(path, *command)
+    assert invoke_json_command(path, "player", "Ann")["pr"] is None
+
+
+def test_player_figures_equal_those_of_the_analysis(log, path, monkeypatch):
+    match = start_match(log, length=15)
+    play_random_match(match, random.Random(3), 0.1)
+    create_won_game(log, names=("Cy", "Ann"))
+    ann, _ = invoke_json_command(path, "analyse", match.id)["players"]
+    report = invoke_json_command(path, "player", "ann", "--opponent", "Bob")
+    assert report["pr"] == pytest.approx(ann["pr"], abs=0.051) and any(
+        report["cube_errors"].values()
+    )
+    assert report["opponents"] == [
+        {
+            "player": "Bob",
+            "games": match.state.game,
+            "won": report["won"],
+            "points": match.state.score[0],
+            "points_lost": match.state.score[1],
+        }
+    ]
+    report = invoke_json_command(path, "player", "Ann")
+    assert (
+        list(report)
+        == "player games won points pr checker_pr cube_pr cube_errors opponents".split()
+    )
+    assert (report["games"], len(report["opponents"])) == (match.state.game + 1, 2)
+    assert "Wrong takes" in invoke_cli(path, "player", "Ann")
+    monkeypatch.setenv("GAMMON_LANGUAGE", "ru")
+    assert invoke_json_command(path, "player", "Ann") == report
 
 
 def test_history_search_lists_undated_match(log, path):
@@ -70,11 +99,9 @@ def test_history_search_lists_undated_match(log, path):
 
 
 def test_narde_results_have_oin_and_mars_headings(log, path):
-    start_match(log, create_position({1: 1}, {24: 15}, (2, 1), NARDE)).execute_command(
-        create_move((1, 2))
-    )
+    create_won_game(log, variant="narde")
     headings = invoke_cli(path, "results").splitlines()[0].split()
-    assert headings[4:7] == ["Oin", "Mars", "Refused"]
+    assert headings[6:9] == ["Oin", "Mars", "Points"]
 
 
 @pytest.mark.parametrize(
@@ -83,6 +110,7 @@ def test_narde_results_have_oin_and_mars_headings(log, path):
         (["restore", "/no/such/copy.db"], "no history at"),
         (["export", "nothing"], "No match has the id"),
         (["results", "--opponent", "Nobody"], "No player"),
+        (["player", "Nobody"], "No player"),
         (["backup", "/no/such/directory/copy.db"], "cannot be opened"),
         ([], "cannot open its window"),
     ],

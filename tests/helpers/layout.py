@@ -3,10 +3,10 @@
 import tkinter as tk
 
 from gammon.ui.widgets.controls import Button, Dropdown, Entry, Switch
-from gammon.ui.widgets.table_view import TableView
+from gammon.ui.widgets.table import Table
 from tests.helpers.driver import iterate_descendants
 
-CHECKED_TYPES = (Button, Entry, Dropdown, Switch, TableView, tk.Label)
+CHECKED_TYPES = (Button, Entry, Dropdown, Switch, Table, tk.Label)
 MIN_FLEXIBLE_SIZE = 40
 TOLERANCE_PIXELS = 2
 
@@ -33,7 +33,9 @@ def is_clipped(widget, screen):
     bottom = widget.winfo_rooty() - screen.winfo_rooty() + widget.winfo_height()
     has_fixed_width = isinstance(widget, (Button, tk.Label))
     min_width = widget.winfo_reqwidth() if has_fixed_width else MIN_FLEXIBLE_SIZE
-    min_height = MIN_FLEXIBLE_SIZE if isinstance(widget, TableView) else widget.winfo_reqheight()
+    min_height = widget.winfo_reqheight()
+    if isinstance(widget, Table):  # it scrolls
+        min_height = min(min_height, MIN_FLEXIBLE_SIZE)
     return (
         right > screen.winfo_width()
         or bottom > screen.winfo_height()

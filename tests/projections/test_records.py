@@ -8,19 +8,26 @@ from freezegun import freeze_time
 from gammon.events.log import EventLog
 from gammon.events.match import GameEnded, GameStarted, MatchCorrected, MatchDescribed, Rolled
 from gammon.formats.spreadsheet import save_csv
-from gammon.play.commands import AnswerResignation, Resign, Roll, StartNextGame
+from gammon.play.commands import AnswerResignation, Concede, Resign, Roll, Settle, StartNextGame
 from gammon.play.profile import append_event, record_import, set_match_removed
 from gammon.projections import fairness
 from gammon.projections.dice import build_dice_counts, query_dice_counts
 from gammon.projections.history import list_matches, list_unfinished_matches, search_matches
 from gammon.projections.profile import PlayerRegistry
-from gammon.projections.results import GameFilter, query_results
+from gammon.projections.results import GameFilter, query_results, query_tallies
 from gammon.projections.summary import SummaryProjection, count_dice
 from gammon.projections.tables import SUMMARIES, rebuild_projections, update_projections
 from gammon.projections.timeline import Timeline
 from gammon.rules.movement import BAR
 from gammon.rules.turn import get_legal_steps
-from tests.helpers.matches import create_position, create_won_game, play_random_match, start_match
+from gammon.text.records import format_start_time
+from tests.helpers.matches import (
+    create_move,
+    create_position,
+    create_won_game,
+    play_random_match,
+    start_match,
+)
 
 RollStub = namedtuple("RollStub", "side dice opening entries")
 
@@ -148,7 +155,7 @@ def test_rows_built_before_another_connections_update_are_discarded(log, path, m
 
 
 def test_repeatedly_undone_roll_is_counted_once(log):
-    match = start_match(log, create_position())
+    match = start_match(log, first_side=0)
     for _ in range(3):
         match.execute_command(Roll())
         match.undo_action()
@@ -177,6 +184,53 @@ def test_filters_select_games(log):
     assert not get_results(log, GameFilter(variant="narde")) and not get_results(
         log, GameFilter(origin="imported")
     )
+
+
+@pytest.mark.parametrize(
+    "variant, size, expected_kind",
+    [("backgammon", 2, "gammon"), ("backgammon", 3, "backgammon"), ("narde", 2, "mars")],
+)
+def test_resignation_counts_as_a_win_of_its_size(log, variant, size, expected_kind):
+    match = start_match(log, variant=variant, dice="imported")
+    match.execute_command(Concede(1, size))
+    ann = get_results(log)["Ann"]
+    assert +Counter(ann.wins_by_kind) == {expected_kind: 1}
+    assert (ann.resignations, ann.gammons, ann.points) == (1, 0, size)
+
+
+def test_settlement_of_no_points_is_neither_won_nor_lost(log):
+    for points in (2, 0):
+        start_match(log, dice="imported").execute_command(Settle(0, points))
+    ann, bob = get_results(log)["Ann"], get_results(log)["Bob"]
+    assert (ann.played, ann.won, ann.lost, ann.streak, bob.streak) == (2, 1, 0, 1, -1)
+    assert (ann.settlements, ann.wins_by_kind["settled"], ann.resignations) == (1, 1, 0)
+
+
+def test_practice_is_listed_but_not_counted(log):
+    match = start_match(log, create_position({1: 1}, {6: 1}, (2, 1)))
+    match.execute_command(create_move((1, 2), end_turn=True))
+    assert [(row.finished, row.practice) for row in list_matches(log)] == [(True, True)]
+    assert not get_results(log) and not query_tallies(log, PlayerRegistry(log))
+
+
+def test_tallies_equal_results(log, matches):
+    players, results = PlayerRegistry(log), get_results(log).values()
+    expected = [(row.id, row.played, row.won, row.points, row.points_lost) for row in results]
+    assert sorted(query_tallies(log, players)) == sorted(expected)
+    for player, *totals in expected:
+        _, *columns = zip(*query_tallies(log, players, player=player))
+        assert list(map(sum, columns)) == totals
+
+
+@pytest.mark.parametrize("zone", ["JST-9", "EST5"])
+@pytest.mark.parametrize("started", ["2022-07-01", "2022-07-01T00:30:00", "2022-07-01T23:30:00"])
+def test_time_without_a_zone_is_shown_and_filtered_as_written(log, time_zone, zone, started):
+    describe_match(log, create_won_game(log, dice="imported"), started=started)
+    time_zone(zone)
+    assert format_start_time(list_matches(log)[0].started) == started.replace("T", " ")[:16]
+    for now, expected_count in (("06-30", 0), ("07-01", 2), ("07-02", 0)):
+        with freeze_time(f"2022-{now} 12:00"):
+            assert len(get_results(log, GameFilter(period="today"))) == expected_count
 
 
 def describe_match(log, match, **fields):

@@ -6,6 +6,18 @@ from gammon.rules.position_record import PositionRecord
 from gammon.ui.context import ScreenId
 from tests.helpers.matches import create_blundered_game, start_match
 from tests.helpers.study import OPENING_POSITION, create_missed_double, open_review, type_text
+from tests.helpers.tables import read_column, run_menu_action
+
+
+def test_mistakes_start_with_those_of_the_person_who_played_last(window, log):
+    for names in (("Ann", "Bob"), ("Cy", "Di")):
+        open_review(window, create_blundered_game(log, names=names))
+    window.click_button("Mistakes")
+    screen = window.screen
+    assert screen.name_entry.value == "Cy" and set(read_column(screen.table, "Opponent")) == {"Di"}
+    screen.name_entry.entry.focus_set()
+    window.press_keys("Down", "Return")
+    assert set(read_column(screen.table, "Player")) >= {"Ann", "Cy"}
 
 
 def test_search_result_opens_review_and_starts_drill(window, log):
@@ -18,8 +30,8 @@ def test_search_result_opens_review_and_starts_drill(window, log):
     window.press_keys("Return")
     assert window.screen.review.row.decision.choice.action == "no_double"
     window.app.show_screen(ScreenId.MISTAKES)
-    window.click_button("Clear the search")
-    screen.filters.category_menu.select_value("checker")
+    run_menu_action(window, screen.filter_button, "Clear the filters")
+    run_menu_action(window, screen.filter_button, "Decision", "Checkers")
     assert "1 mistake." in window.get_text() and "Best: 8/5 6/5" in window.get_text()
     window.click_button("Drill these")
     window.drag_checker(8, 5)
@@ -68,10 +80,10 @@ def test_position_is_saved_found_edited_removed_and_restored(window, log):
     window.press_keys("Key-z")
     assert not screen.table.rows
     window.press_keys("BackSpace")
-    window.click_button("Edit")
+    run_menu_action(window, screen.position_menu_button, "Edit")
     screen.tools.form.collection_entry.set_value("Openings")
     window.click_button("Save")
-    window.click_button("Remove")
+    run_menu_action(window, screen.position_menu_button, "Remove")
     assert not list_saved_positions(log)
     window.click_button("Undo the removal")
     assert [(row.collection, row.note) for row in screen.table.rows] == [
@@ -86,7 +98,7 @@ def test_saving_to_existing_collection_preserves_both_notes(window, log):
     save_position(log, record, "Old", "old note")
     save_position(log, record, "New", "new note")
     window.app.show_screen(ScreenId.EDITOR, position_record=record)
-    window.click_button("Save position")
+    window.press_keys("Control-s")
     window.screen.tools.form.collection_entry.set_value("old")
     window.click_button("Save")
     notes = {

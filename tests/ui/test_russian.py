@@ -2,12 +2,11 @@
 
 import re
 import tkinter as tk
-from tkinter import ttk
 from unittest.mock import patch
 
-from gammon.formats.importer import POSITION_COLLECTION
 from gammon.formats.position_ids import parse_position_id
 from gammon.i18n import gettext
+from gammon.importing.importer import POSITION_COLLECTION
 from gammon.lessons.course import load_lessons
 from gammon.play import commands
 from gammon.ui.context import ScreenId
@@ -41,10 +40,6 @@ def iterate_texts(widget):
     elif isinstance(widget, tk.Canvas):
         items = (item for item in widget.find_all() if widget.type(item) == "text")
         yield from (widget.itemcget(item, "text") for item in items)
-    elif isinstance(widget, ttk.Treeview):
-        yield from (widget.heading(column, "text") for column in widget.cget("columns"))
-        for item in widget.get_children():
-            yield from map(str, widget.set(item).values())
 
 
 def find_english_words(root):
@@ -135,6 +130,13 @@ def visit_study_states(window):
     window.press_keys("h")
     yield "editor hint"
     yield from visit_sections(window)
+    app.show_section(ScreenId.RESULTS)
+    for player_count in (1, 2):
+        window.screen.show_players(*map(app.players.find_player, PLAYER_NAMES[:player_count]))
+        window.wait_until_idle()
+        yield f"results of {player_count}"
+        window.click_button(gettext("Skill"))
+        yield f"skill of {player_count}"
     window.click_button(gettext("Mistakes"))
     window.wait_until_idle()
     window.click_button(gettext("Drill these"))

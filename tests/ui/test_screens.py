@@ -13,10 +13,10 @@ from gammon.ui.navigation import SECTION_TITLES
 from gammon.ui.widgets.basic import Label
 from gammon.ui.widgets.flow_row import FlowRow
 from gammon.ui.widgets.tooltip import add_glossary_tooltip
-from tests.helpers.driver import read_cells
 from tests.helpers.layout import list_clipped_widgets
 from tests.helpers.matches import create_blundered_game, play_random_match, start_match
 from tests.helpers.random_actions import perform_random_actions
+from tests.helpers.tables import read_column, run_menu_action
 
 SPECIAL_CHARACTER_NAMES = ('Аня {$x} "q" \\', "=1+1 [exit] 🎲 $a$ {")
 
@@ -34,9 +34,9 @@ def test_special_characters_in_names_are_not_interpreted(window, tmp_path, choos
     for section in ("Dice", "History", "Results"):
         window.click_button(section)
         window.wait_until_idle()
-    assert {row["0"] for row in read_cells(window.screen.table)} == set(SPECIAL_CHARACTER_NAMES)
+    assert set(read_column(window.screen.table, "Player")) == set(SPECIAL_CHARACTER_NAMES)
     choose_file("asksaveasfilename", str(tmp_path / "results.csv"))
-    window.click_button("Save as CSV...")
+    run_menu_action(window, window.screen.menu_button, "Save as CSV...")
     assert "\n'=1+1" in (tmp_path / "results.csv").read_text("utf-8-sig")
 
 

@@ -1,9 +1,11 @@
-"""The History screen: the match table, with search, filters and export."""
+"""The History screen: the table of matches, with search, filters and export."""
 
 import tkinter as tk
 from functools import partial
+from operator import attrgetter
 from typing import Callable, Optional
 
+from gammon.analysis.ratings import MIN_RATED_DECISION_COUNT
 from gammon.analysis.statistics import query_match_prs
 from gammon.i18n import gettext, ngettext, pgettext
 from gammon.play.profile import set_match_removed
@@ -21,270 +23,249 @@ from gammon.text.level_names import get_level_names
 from gammon.text.records import format_match_event, format_match_status, format_start_time
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.history.export_tools import ExportTools
-from gammon.ui.screen import (
-    Screen,
-    create_right_frame,
-    get_variant_filter_titles,
-    pack_horizontally,
-)
-from gammon.ui.study.queue_status import QueueStatusView
+from gammon.ui.records_screen import RecordsScreen, get_variant_filter
+from gammon.ui.screen import create_right_frame, pack_horizontally
 from gammon.ui.theme import scale_pixels
 from gammon.ui.widgets.basic import Label, create_card, create_frame
-from gammon.ui.widgets.controls import Action, Button, Dropdown, Entry
-from gammon.ui.widgets.fitted_table import FittedTableView
-from gammon.ui.widgets.table_view import PAGE_SIZE, Column
+from gammon.ui.widgets.controls import Button, SearchEntry
+from gammon.ui.widgets.filter_button import SEPARATOR, Filter
+from gammon.ui.widgets.menu_button import MenuAction, MenuItem, Submenu
+from gammon.ui.widgets.table import Cell, Column, Table
 
-MIN_NAME_WIDTH = 200
-MIN_EVENT_WIDTH = 240
-MAX_QUERY_LENGTH = 100
+PAGE_SIZE = 100  # the PR of later rows is loaded when first needed
+MIN_NAME_WIDTH = 140
+MIN_EVENT_WIDTH = 120
 _STATUS_PREDICATES: dict[str, Callable[[MatchRow], object]] = {
     "finished": lambda row: row.finished,
     "unfinished": lambda row: not row.finished,
-    "played": lambda row: row.source != "imported",
-    "imported": lambda row: row.source == "imported",
+    "played": lambda row: row.source != "imported" and not row.practice,
+    "imported": lambda row: row.source == "imported" and not row.transcribed,
+    "transcribed": lambda row: row.transcribed,
+    "practice": lambda row: row.practice,
 }
-_UNRATED = (None, None)
 
 
-class HistoryScreen(Screen):
+class HistoryScreen(RecordsScreen):
     section = ScreenId.HISTORY
 
     def __init__(self, app: AppContext) -> None:
-        super().__init__(app)
+        super().__init__(app, gettext("History"))
         self._rows: list[MatchRow] = []  # newest first
         self._cache_key: object = None
-        self._applied_query = ""
         self._prs_by_match_id: dict[str, tuple[Optional[float], Optional[float]]] = {}
         self._level_names = get_level_names()
-        self._build_heading()
-        self._build_filters()
-        card, content = create_card(self)
-        self.table: FittedTableView[MatchRow] = FittedTableView(
-            content,
-            self._create_columns(),
-            optional_keys=("event", "status", "variant"),
-            on_activate=self._open_match,
-            on_select=self._show_selection,
-        )
-        self._details_label = Label(content, size=13, muted=True, wrap=True)
-        self._details_label.pack(
-            side="bottom", fill="x", padx=scale_pixels(6), pady=(scale_pixels(6), 0)
-        )
-        self.table.pack(fill="both", expand=True)
-        self._build_actions()
-        card.pack(fill="both", expand=True)
-
-    def get_initial_focus(self) -> tk.Misc:
-        return self.table.tree
-
-    def on_show(self) -> None:
-        self._queue_view.start_listening()
-        self._load_matches()
-
-    def on_hide(self) -> None:
-        self._queue_view.stop_listening()
-
-    @property
-    def _selected_row(self) -> MatchRow:
-        assert self.table.selected_row
-        return self.table.selected_row
-
-    def _build_heading(self) -> None:
-        heading = self.create_heading(gettext("History"))
-        self._queue_view = QueueStatusView(heading, self.app, self._update_ratings)
-        toolbar = create_right_frame(heading)
-        self._queue_view.pack(side="left", padx=scale_pixels(8))
-        pack_horizontally(
-            Button(toolbar, gettext("Import..."), partial(self.app.show_screen, ScreenId.IMPORT)),
-            Button(
-                toolbar,
-                gettext("Save as CSV..."),
-                lambda: self.save_table("history", self.table.iterate_cells()),
-            ),
-        )
-
-    def _build_filters(self) -> None:
-        row = create_frame(self)
-        row.pack(fill="x", pady=(0, scale_pixels(10)))
+        self._columns = self._create_columns()
         placeholder = gettext("Name, event, round or place")
-        self.search_entry = Entry(row, placeholder, width=290, max_length=MAX_QUERY_LENGTH)
-        for sequence in ("<KeyRelease>", "<ButtonRelease>"):  # a mouse button can paste text
-            self.search_entry.bind_key(sequence, self._handle_query_change)
-        self.variant_menu = Dropdown(
-            row, get_variant_filter_titles(), self._apply_filters, width=170
-        )
+        self.search_entry = SearchEntry(self.toolbar, placeholder, self.update_view, width=260)
         status_labels = {
             "all": gettext("All matches"),
             "finished": pgettext("matches", "Finished"),
             "unfinished": pgettext("matches", "Unfinished"),
             "played": gettext("Played here"),
-            "imported": gettext("Imported"),
+            "imported": pgettext("matches", "Imported"),
+            "transcribed": pgettext("matches", "Transcribed"),
+            "practice": pgettext("matches", "Practice"),
             "removed": pgettext("matches", "Removed"),
         }
-        self.status_menu = Dropdown(row, status_labels, self._load_matches, width=180)
-        pack_horizontally(self.search_entry, self.variant_menu, self.status_menu)
-        self._count_label = Label(row, muted=True)
-        self._count_label.pack(side="right", padx=scale_pixels(4))
+        self.complete_toolbar(
+            {"variant": get_variant_filter(), "status": Filter(gettext("Status"), status_labels)}
+        )
+        card, content = create_card(self)
+        self.table: Table[MatchRow] = Table(
+            content, [], on_activate=self._open_match, on_select=self._show_selection, row_height=28
+        )
+        self._details_label = Label(content, size=13, muted=True, wrap=True)
+        self._count_label = Label(content, size=13, muted=True)
+        self.table.grid(columnspan=2, sticky="nsew")
+        self._details_label.grid(row=1, column=0, sticky="ew", padx=scale_pixels(6))
+        self._count_label.grid(row=1, column=1, padx=scale_pixels(10))
+        content.columnconfigure(0, weight=1)
+        content.rowconfigure(0, weight=1)
+        self._create_button_row()
+        card.pack(fill="both", expand=True)
 
-    def _build_actions(self) -> None:
+    def get_initial_focus(self) -> tk.Misc:
+        return self.table
+
+    def update_view(self) -> None:
+        variant, status = self.filter_button.values["variant"], self.filter_button.values["status"]
+        self._load_matches(shows_removed=status == "removed")
+        rows = search_matches(self._rows, self.app.players, self.search_entry.value)
+        if variant:
+            rows = [row for row in rows if row.variant == variant]
+        if status in _STATUS_PREDICATES:
+            rows = list(filter(_STATUS_PREDICATES[status], rows))
+        self.table.set_empty_text(
+            gettext("No match fits these filters.")
+            if self._rows or status == "removed"
+            else gettext(
+                "No matches yet. Start a new game, or import your matches from another program."
+            )
+        )
+        is_shown_by_key = {
+            "event": any(row.event or row.round or row.place for row in rows),
+            "variant": len({row.variant for row in rows}) > 1,
+        }
+        self._prs_by_match_id.clear()
+        self.table.set_columns(
+            [column for key, column in self._columns.items() if is_shown_by_key.get(key, True)]
+        )
+        self.table.set_rows(rows)
+        self.table.select_row(self.table.selected_index or 0, notify=False)
+        count_text = ngettext("{count:,} match", "{count:,} matches", len(rows))
+        self._count_label.set_text(count_text.format(count=len(rows)))
+        self._show_selection()
+
+    def update_ratings(self) -> None:
+        self._prs_by_match_id.clear()
+        self.table.redraw_rows()
+
+    def list_menu_items(self) -> list[MenuItem]:
+        items: list[MenuItem] = []
+        if row := self.table.selected_row:
+            show_report = partial(self.app.show_screen, ScreenId.MATCH_REPORT, match_id=row.id)
+            items = [
+                MenuAction(gettext("Match report"), show_report),
+                MenuAction(gettext("Export..."), partial(self._export_tools.export_match, row)),
+                MenuAction(
+                    gettext("Restore") if row.removed else gettext("Remove"),
+                    partial(self._toggle_removal, row),
+                ),
+                None,
+            ]
+            if row.source == "imported" and not row.removed:
+                items.insert(1, MenuAction(gettext("Correct the moves"), self._resume_match))
+        format_actions = self._export_tools.list_format_actions(self.table.rows)
+        return [
+            *items,
+            Submenu(gettext("Export all listed"), format_actions),
+            MenuAction(gettext("Save as CSV..."), self._save_csv),
+        ]
+
+    def _create_button_row(self) -> None:
         app, row = self.app, create_frame(self)
         row.pack(side="bottom", fill="x", pady=(scale_pixels(10), 0))
-        self._resume_button = Button(
-            row, gettext("Resume"), lambda: app.play_match(self._selected_row.id)
-        )
-        self._remove_button = Button(row, gettext("Remove"), self._toggle_removal)
-        self._match_buttons = [
-            Button(row, gettext("Review"), lambda: app.review_match(self._selected_row.id), True),
-            Button(
-                row,
-                gettext("Report"),
-                lambda: app.show_screen(ScreenId.MATCH_REPORT, match_id=self._selected_row.id),
-            ),
-            self._resume_button,
-            self._remove_button,
-        ]
-        pack_horizontally(*self._match_buttons)
-        for button in self._match_buttons:
-            tk.Misc.lift(button)  # the stacking order is the Tab order
-        self.export_tools = ExportTools(row, self)
-        self.export_tools.pack(side="right")
+        self._review_button = Button(row, gettext("Review"), self._review_match, primary=True)
+        self._resume_button = Button(row, gettext("Resume"), self._resume_match)
+        pack_horizontally(self._review_button, self._resume_button)
+        self._export_tools = ExportTools(self, row)
+        frame = create_right_frame(row)
+        for text, screen_id in (
+            (gettext("Transcribe"), ScreenId.TRANSCRIPTION_FORM),
+            (gettext("Import..."), ScreenId.IMPORT),
+        ):
+            button = Button(frame, text, partial(app.show_screen, screen_id))
+            button.pack(side="left", padx=(scale_pixels(4), 0))
 
     def _create_columns(self) -> dict[str, Column]:
-        def create_player_column(side: int) -> Column:
-            return Column(
-                gettext(SIDE_NAMES[side]), MIN_NAME_WIDTH, partial(self._format_player, side)
-            )
+        def format_date(row: MatchRow) -> Cell:
+            return Cell(format_start_time(row.started), "muted")
 
-        def create_pr_column(side: int) -> Column:
-            return Column(
-                gettext("PR"),
-                0,
-                lambda row: (self._get_pr(side, row) is None, self._get_pr(side, row)),
-                lambda row: format_pr(self._get_pr(side, row)),
-                glossary_term="pr",
-            )
+        def format_length(row: MatchRow) -> str:
+            return format_match_length(row.length, row.games)
+
+        def format_variant(row: MatchRow) -> str:
+            return gettext(VARIANTS[row.variant].title)
+
+        def format_status(row: MatchRow) -> Cell:
+            return Cell(format_match_status(row), "muted" if row.finished else "warning")
 
         return {
-            "date": Column(
-                gettext("Date"),
-                0,
-                lambda row: row.started or "",
-                lambda row: format_start_time(row.started),
-            ),
-            "white": create_player_column(WHITE),
-            "white_pr": create_pr_column(WHITE),
-            "black": create_player_column(BLACK),
-            "black_pr": create_pr_column(BLACK),
+            "date": Column(gettext("Date"), format_date, lambda row: row.started or ""),
+            "white": self._create_player_column(WHITE),
+            "white_pr": self._create_pr_column(WHITE),
+            "black": self._create_player_column(BLACK),
+            "black_pr": self._create_pr_column(BLACK),
             "score": Column(
                 gettext("Score"),
-                0,
+                lambda row: Cell(f"{row.white_score} - {row.black_score}", is_bold=True),
                 lambda row: row.white_score - row.black_score,
-                lambda row: f"{row.white_score} - {row.black_score}",
             ),
-            "length": Column(
-                gettext("Length"),
-                0,
-                lambda row: row.length,
-                lambda row: format_match_length(row.length, row.games),
+            "length": Column(gettext("Length"), format_length, attrgetter("length")),
+            "variant": Column(gettext("Game"), format_variant, format_variant, drop_order=3),
+            "status": Column(
+                gettext("Status"), format_status, format_match_status, min_width=100, drop_order=2
             ),
-            "variant": Column(gettext("Game"), 0, lambda row: gettext(VARIANTS[row.variant].title)),
-            "status": Column(gettext("Status"), 0, format_match_status),
-            "event": Column(gettext("Event"), MIN_EVENT_WIDTH, format_match_event),
+            "event": Column(
+                gettext("Event"),
+                format_match_event,
+                format_match_event,
+                min_width=MIN_EVENT_WIDTH,
+                drop_order=1,
+            ),
         }
 
-    def _format_player(self, side: int, row: MatchRow) -> str:
-        name = row.get_player_names(self.app.players)[side]
-        level = (row.white_level, row.black_level)[side]
-        return f"{name} ({self._level_names[level]})" if level else name
+    def _create_player_column(self, side: int) -> Column:
+        def format_name(row: MatchRow) -> str:
+            name = self.app.players.get_name((row.white, row.black)[side])
+            level = (row.white_level, row.black_level)[side]
+            return f"{name} ({self._level_names[level]})" if level else name
 
-    def _get_pr(self, side: int, row: MatchRow) -> Optional[float]:
-        if row.id not in self._prs_by_match_id:  # cache miss: a row beyond the first page
-            self._load_prs(self._rows)
-        return self._prs_by_match_id[row.id][side]
+        def format_cell(row: MatchRow) -> Cell:
+            score = row.white_score, row.black_score
+            return Cell(
+                format_name(row), is_bold=bool(row.finished) and score[side] > score[1 - side]
+            )
+
+        return Column(gettext(SIDE_NAMES[side]), format_cell, format_name, min_width=MIN_NAME_WIDTH)
+
+    def _create_pr_column(self, side: int) -> Column:
+        def get_pr(row: MatchRow) -> Optional[float]:
+            if row.id not in self._prs_by_match_id:
+                is_first_miss = not self._prs_by_match_id
+                self._load_prs([row, *self.table.rows[:PAGE_SIZE]] if is_first_miss else self._rows)
+            return self._prs_by_match_id[row.id][side]
+
+        return Column(
+            gettext("PR"),
+            lambda row: Cell(format_pr(get_pr(row)), "muted"),
+            lambda row: (get_pr(row) is None, get_pr(row)),
+            glossary_term="pr",
+        )
 
     def _load_prs(self, rows: list[MatchRow]) -> None:
         match_ids = [row.id for row in rows]
-        self._prs_by_match_id = dict.fromkeys(match_ids, _UNRATED)
-        self._prs_by_match_id.update(query_match_prs(self.app.log, match_ids))
+        self._prs_by_match_id = dict.fromkeys(match_ids, (None, None))
+        self._prs_by_match_id |= query_match_prs(self.app.log, match_ids, MIN_RATED_DECISION_COUNT)
 
-    def _update_ratings(self) -> None:
-        self._load_prs(self.table.rows[:PAGE_SIZE])
-        self.table.redraw_rows()
-
-    def _load_matches(self) -> None:
-        log, shows_removed = self.app.log, self.status_menu.value == "removed"
+    def _load_matches(self, shows_removed: bool) -> None:
+        log = self.app.log
         cache_key = log, log.get_last_position(), shows_removed
-        if self._cache_key != cache_key:
-            self.app.players.load_new_events()
-            self._rows, self._cache_key = list_matches(log, shows_removed)[::-1], cache_key
-            if corrupt_count := len(list_corrupt_matches(log)):
-                message = ngettext(
-                    "{count:,} damaged match cannot be listed.",
-                    "{count:,} damaged matches cannot be listed.",
-                    corrupt_count,
-                )
-                self.app.show_message(message.format(count=corrupt_count), is_error=True)
-        self._apply_filters()
-
-    def _handle_query_change(self) -> None:
-        if self.search_entry.value != self._applied_query:
-            self._apply_filters()
-
-    def _apply_filters(self) -> None:
-        self._applied_query = self.search_entry.value
-        rows = search_matches(self._rows, self.app.players, self._applied_query)
-        if variant := self.variant_menu.value:
-            rows = [row for row in rows if row.variant == variant]
-        if predicate := _STATUS_PREDICATES.get(self.status_menu.value):
-            rows = list(filter(predicate, rows))
-        if self._rows or self.status_menu.value == "removed":
-            self.table.empty.set_text(gettext("No match fits these filters."))
-        else:
-            self.table.empty.set_text(
-                gettext(
-                    "No matches yet. Start a new game, or import your matches from another program."
-                )
+        if self._cache_key == cache_key:
+            return
+        self._rows, self._cache_key = list_matches(log, shows_removed)[::-1], cache_key
+        if corrupt_count := len(list_corrupt_matches(log)):
+            message = ngettext(
+                "{count:,} damaged match cannot be listed.",
+                "{count:,} damaged matches cannot be listed.",
+                corrupt_count,
             )
-        self._load_prs(rows[:PAGE_SIZE])
-        has_events = any(row.event or row.round or row.place for row in rows)
-        column_visibility = {"event": has_events, "variant": len({row.variant for row in rows}) > 1}
-        self.table.set_hidden_keys(
-            [key for key, is_visible in column_visibility.items() if not is_visible]
-        )
-        self.table.set_rows(rows)
-        count_text = ngettext("{count:,} match", "{count:,} matches", len(rows))
-        self._count_label.set_text(count_text.format(count=len(rows)))
-        if not self.table.selected_row:
-            self.table.select_row(0)
-        self._show_selection()
+            self.app.show_message(message.format(count=corrupt_count), is_error=True)
 
     def _show_selection(self) -> None:
-        row = self.table.selected_row
-        for button in self._match_buttons:
-            button.set_enabled(row and (button is not self._resume_button or row.resumable))
-        text = gettext("Restore") if self.status_menu.value == "removed" else gettext("Remove")
-        self._remove_button.set_action(Action(text, self._toggle_removal))
-        self.export_tools.set_matches(row, self.table.rows)
-        # Repeat the values of the columns that are hidden in a narrow window.
-        details = (
-            [
-                gettext(VARIANTS[row.variant].title),
-                format_match_status(row),
-                format_match_event(row),
-            ]
-            if row
-            else []
-        )
-        self._details_label.set_text("  ·  ".join(filter(None, details)))
+        """The details repeat the columns that a narrow window hides."""
+        row, details = self.table.selected_row, []
+        self._review_button.set_enabled(row)
+        self._resume_button.set_enabled(row and _can_resume(row))
+        if row:
+            variant_title = gettext(VARIANTS[row.variant].title)
+            details = [variant_title, format_match_status(row), format_match_event(row)]
+        self._details_label.set_text(SEPARATOR.join(filter(None, details)))
 
     def _open_match(self, row: MatchRow) -> None:
-        if row.resumable:
-            self.app.play_match(row.id)
-        else:
+        (self._resume_match if _can_resume(row) else self._review_match)()
+
+    def _review_match(self) -> None:
+        if row := self.table.selected_row:
             self.app.review_match(row.id)
 
-    def _toggle_removal(self) -> None:
-        row = self._selected_row
+    def _resume_match(self) -> None:
+        if (row := self.table.selected_row) and row.source == "imported":
+            self.app.show_screen(ScreenId.TRANSCRIPTION, match_id=row.id)
+        elif row:
+            self.app.play_match(row.id)
+
+    def _toggle_removal(self, row: MatchRow) -> None:
         set_match_removed(self.app.log, row.id, not row.removed)
         self.app.forget_match(row.id)
         if row.removed:
@@ -292,4 +273,11 @@ class HistoryScreen(Screen):
             self.app.analysis_queue.check_for_games()
         else:
             self.app.show_message(gettext("Removed. The Removed filter brings it back."))
-        self._load_matches()
+        self.update_view()
+
+    def _save_csv(self) -> None:
+        self.save_table("history", self.table.iterate_cells(list(self._columns.values())))
+
+
+def _can_resume(row: MatchRow) -> bool:
+    return not (row.finished or row.removed) and (row.source != "imported" or row.transcribed)

@@ -1,7 +1,8 @@
 """The Collections screen: saved positions, filtered by collection, tag and note text."""
 
-import textwrap
 import tkinter as tk
+from functools import partial
+from operator import attrgetter
 from typing import Optional
 
 from gammon.analysis.collections import (
@@ -12,83 +13,67 @@ from gammon.analysis.collections import (
     rename_collection,
 )
 from gammon.application.saving import PositionDraft, save_draft
-from gammon.events.base import MAX_NAME_LENGTH
-from gammon.events.log import parse_local_time
 from gammon.i18n import gettext, ngettext
-from gammon.lessons.puzzles import create_collection_puzzles
+from gammon.lessons.puzzles import Puzzle, create_collection_puzzles
 from gammon.projections.history import format_match_length
 from gammon.projections.profile import fold_name
 from gammon.rules.notation import format_dice
-from gammon.rules.position_record import PositionRecord
+from gammon.text.records import format_date
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.mistakes.browser import BrowserScreen
 from gammon.ui.study.match_heading import SEPARATOR
 from gammon.ui.study.note_editor import MAX_LINE_COUNT, NoteEditor
 from gammon.ui.study.position_tools import PositionSource
 from gammon.ui.study.record_scene import get_side_names
-from gammon.ui.theme import scale_pixels
-from gammon.ui.widgets.controls import Action, Button, Dropdown, Entry
-from gammon.ui.widgets.fitted_table import FittedTableView
-from gammon.ui.widgets.table_view import Column
+from gammon.ui.widgets.controls import Button, Dropdown, SearchEntry
+from gammon.ui.widgets.filter_button import Filter
+from gammon.ui.widgets.menu_button import MenuAction, MenuItem
+from gammon.ui.widgets.table import Column, Table
 
-MIN_NOTE_LENGTH = 20
-TABLE_PIXELS_PER_NOTE_CHARACTER = 14  # the note occupies about half of the table width
+MAX_NOTE_CELL_LENGTH = 200
 
 
 class CollectionsScreen(BrowserScreen):
+    screen_id = ScreenId.COLLECTIONS
+
     def __init__(self, app: AppContext) -> None:
         super().__init__(app, gettext("Collections"), gettext("Mistakes"), ScreenId.MISTAKES)
         self._removed_positions: list[SavedPosition] = []
-        filter_row = self.filter_row
         self.collection_menu: Dropdown[Optional[str]] = Dropdown(
-            filter_row, {None: ""}, self._update_results, 220
+            self.toolbar, {None: ""}, self.update_view, 160
         )
-        self.tag_menu: Dropdown[Optional[str]] = Dropdown(
-            filter_row, {None: ""}, self._update_results, 160
+        self.search_entry = SearchEntry(
+            self.toolbar, gettext("Search the notes"), self.update_view, width=170
         )
-        self.search_entry = Entry(filter_row, gettext("Search the notes"))
-        self.search_entry.bind_key("<KeyRelease>", self._update_results)
-        self.name_entry = Entry(filter_row, gettext("New name"), max_length=MAX_NAME_LENGTH)
-        self.name_entry.bind_key("<Return>", self._rename_collection)
-        self._rename_button = Button(filter_row, gettext("Rename"), self._rename_collection)
-        self.table: FittedTableView[SavedPosition] = FittedTableView(
+        self.complete_toolbar({"tag": Filter("", {None: ""})})
+        get_collection = attrgetter("collection")
+        self.table: Table[SavedPosition] = Table(
             self.list_frame,
-            {
-                "decision": Column(
-                    gettext("Decision"),
-                    0,
-                    lambda saved_position: _format_decision(saved_position.record),
+            [
+                Column(gettext("Decision"), _format_decision, _format_decision),
+                Column(gettext("Note"), _format_note, _format_note, min_width=200),
+                Column(gettext("Tags"), _format_tags, _format_tags, min_width=80, drop_order=2),
+                Column(
+                    gettext("Collection"),
+                    get_collection,
+                    get_collection,
+                    min_width=100,
+                    drop_order=1,
                 ),
-                "note": Column(gettext("Note"), 0, self._truncate_note),
-                "tags": Column(
-                    gettext("Tags"), 100, lambda saved_position: ", ".join(saved_position.tags)
-                ),
-                "collection": Column(
-                    gettext("Collection"), 0, lambda saved_position: saved_position.collection
-                ),
-            },
-            optional_keys=("collection", "tags"),
-            empty_text=gettext(
-                "No saved positions here. Save position, in Review or Position, adds one."
-            ),
+            ],
+            gettext("No saved positions here. Save position, in Review or Position, adds one."),
             on_activate=lambda _: self.open_editor(),
             on_select=self._show_selected_position,
         )
-        self.table.grid(row=0, sticky="nsew")
-        self.table.lower()  # first in the Tab order
-        self.table.bind("<Configure>", lambda _: self.table.redraw_rows(), "+")
-        Button(self.list_buttons, gettext("Drill these"), self._start_results_drill, True, True)
+        self.table.pack(fill="both", expand=True)
         self._undo_button = Button(
-            self.list_buttons, gettext("Undo the removal"), self._undo_removal, is_compact=True
+            self.list_footer, gettext("Undo the removal"), self._undo_removal
         )
         self.note_view = NoteEditor(
             self.text_frame, app, gettext("No note"), min_line_count=MAX_LINE_COUNT
         )
         self.note_view.pack(fill="x")
-        Button(self.preview_buttons, gettext("Remove"), self._remove_position, is_compact=True)
-        self.create_tools()
         self.tools.on_saved = lambda _: self.on_show()
-        self.tools.save_button.set_action(Action(gettext("Edit"), self._edit_position))
         self.shortcuts |= {
             "Control-s": self._edit_position,
             "Delete": self._remove_position,
@@ -99,46 +84,50 @@ class CollectionsScreen(BrowserScreen):
         log = self.app.log
         self.collection_menu.set_options(
             {None: gettext("All collections")}
-            | {
-                name: f"{name} ({position_count})"
-                for name, position_count in list_collections(log).items()
-            }
+            | {name: f"{name} ({count})" for name, count in list_collections(log).items()}
         )
-        tags = {
-            fold_name(tag): tag
-            for saved_position in list_saved_positions(log)
-            for tag in saved_position.tags
-        }
-        self.tag_menu.set_options({None: gettext("Any tag")} | dict(sorted(tags.items())))
-        self._update_results()
+        tags = {fold_name(tag): tag for row in list_saved_positions(log) for tag in row.tags}
+        tag_labels = dict([(None, gettext("Any tag")), *sorted(tags.items())])
+        self.filter_button.set_filters({"tag": Filter(gettext("Tags"), tag_labels)})
+        super().on_show()
 
     def get_initial_focus(self) -> tk.Misc:
-        return self.table.tree
+        return self.table
 
-    def _truncate_note(self, saved_position: SavedPosition) -> str:
-        """Truncate `saved_position.note` to a length proportional to the table width."""
-        max_length = self.table.winfo_width() // scale_pixels(TABLE_PIXELS_PER_NOTE_CHARACTER)
-        max_length = max(max_length, MIN_NOTE_LENGTH)
-        return textwrap.shorten(
-            saved_position.note[: 2 * max_length], max_length, placeholder="..."
-        )
-
-    def _update_results(self) -> None:
-        collection, index = self.collection_menu.value, self.table.selected_index or 0
-        rows = list_saved_positions(
-            self.app.log, collection, self.tag_menu.value, self.search_entry.value
-        )
+    def update_view(self) -> None:
+        collection, tag = self.collection_menu.value, self.filter_button.values["tag"]
+        rows = list_saved_positions(self.app.log, collection, tag, self.search_entry.value)
+        index = self.table.selected_index or 0
         self.table.set_rows(rows)
         if not self.table.selected_row:
-            self.table.select_row(min(index, len(rows) - 1))
+            self.table.select_row(min(index, len(rows) - 1), notify=False)
         self._show_selected_position()
         template = ngettext("{count:,} position.", "{count:,} positions.", len(rows))
         self.count_label.set_text(template.format(count=len(rows)))
-        self.list_buttons.set_child_visible(self._undo_button, self._removed_positions)
-        self.list_buttons.update_layout()
-        self.filter_row.set_child_visible(self.name_entry, collection)
-        self.filter_row.set_child_visible(self._rename_button, collection)
-        self.filter_row.update_layout()
+        if self._removed_positions:
+            self._undo_button.pack(side="right")
+        else:
+            self._undo_button.pack_forget()
+
+    def list_menu_items(self) -> list[MenuItem]:
+        name = self.collection_menu.value or ""
+        rename = partial(self._rename_collection, name)
+        ask_name = partial(
+            self.prompt.ask_name, gettext("New name"), gettext("Rename"), rename, name
+        )
+        return [MenuAction(gettext("Rename the collection..."), ask_name, is_enabled=bool(name))]
+
+    def list_position_items(self) -> list[MenuItem]:
+        _, *share_actions = self.tools.list_menu_items()  # Edit replaces Save position
+        return [
+            MenuAction(gettext("Edit"), self._edit_position, key_hint="Ctrl+S"),
+            MenuAction(gettext("Remove"), self._remove_position, key_hint="Delete"),
+            None,
+            *share_actions,
+        ]
+
+    def list_puzzles(self) -> list[Puzzle]:
+        return create_collection_puzzles(self.table.rows)
 
     def _show_selected_position(self) -> None:
         saved_position = self.table.selected_row
@@ -150,11 +139,15 @@ class CollectionsScreen(BrowserScreen):
             saved_position.collection,
             gettext(position.variant.title),
             format_match_length(position.scoring_context.length),
-            f"{parse_local_time(saved_position.time):%Y-%m-%d}",
-            ", ".join(saved_position.tags),
+            format_date(saved_position.time),
+            _format_tags(saved_position),
         )
         source = PositionSource(
-            saved_position.record, get_side_names(), saved_position.match_id, saved_position.version
+            saved_position.record,
+            get_side_names(),
+            saved_position.match_id,
+            saved_position.version,
+            saved_position.note,
         )
         self.show_preview(source, SEPARATOR.join(filter(None, caption_parts)))
         self.note_view.load_text(saved_position.note)
@@ -173,21 +166,24 @@ class CollectionsScreen(BrowserScreen):
         if self._removed_positions:
             save_draft(self.app.log, PositionDraft.from_saved(self._removed_positions[-1]))
             self._removed_positions.pop()
-            self.table.tree.focus_set()
+            self.table.focus_set()
             self.on_show()
 
-    def _rename_collection(self) -> None:
-        if old_name := self.collection_menu.value:
-            rename_collection(self.app.log, old_name, self.name_entry.value)
-            self.name_entry.set_value("")
-            self.collection_menu.focus_set()
-            self.on_show()
-
-    def _start_results_drill(self) -> None:
-        self.start_drill(create_collection_puzzles(self.table.rows), ScreenId.COLLECTIONS)
+    def _rename_collection(self, old_name: str, new_name: str) -> None:
+        rename_collection(self.app.log, old_name, new_name)
+        self.on_show()
 
 
-def _format_decision(record: PositionRecord) -> str:
+def _format_note(saved_position: SavedPosition) -> str:
+    return " ".join(saved_position.note[:MAX_NOTE_CELL_LENGTH].split())
+
+
+def _format_tags(saved_position: SavedPosition) -> str:
+    return ", ".join(saved_position.tags)
+
+
+def _format_decision(saved_position: SavedPosition) -> str:
+    record = saved_position.record
     if dice := record.position.dice:
         return gettext("Play {dice}").format(dice=format_dice(dice))
     return gettext("Take?") if record.doubled else gettext("Double?")

@@ -1,216 +1,174 @@
-"""The Results screen: each player's results and PR history."""
+"""The Results screen: every player, one player's page, or two players side by side."""
 
 import tkinter as tk
-from datetime import date
-from operator import attrgetter
+from functools import partial
 from typing import Optional
 
-from gammon.analysis.statistics import query_player_statistics
+from gammon.analysis.mistakes import MistakeFilter
+from gammon.analysis.position_types import PositionType
+from gammon.analysis.statistics import PlayerProfile, query_player_profile, query_player_statistics
+from gammon.events.log import EventLog
 from gammon.i18n import gettext
-from gammon.projections.profile import COMPUTER
-from gammon.projections.results import (
-    GameFilter,
-    Origin,
-    PlayerResults,
-    list_played_variants,
-    query_results,
-)
-from gammon.text.analysis_names import format_pr
-from gammon.text.level_names import get_level_names
-from gammon.text.records import (
-    format_match_record,
-    format_player_label,
-    get_game_count_titles,
-    get_period_labels,
-    get_total_titles,
-    get_win_titles,
-)
+from gammon.projections.profile import PlayerRegistry
+from gammon.projections.results import GameFilter, find_latest_players, query_results, query_tallies
+from gammon.text.player_figures import build_results_table
+from gammon.text.records import map_labels_to_players
 from gammon.ui.context import AppContext, ScreenId
-from gammon.ui.results.player_tools import PlayerTools, sort_player_names
-from gammon.ui.results.skill_charts import SkillCharts
-from gammon.ui.screen import Screen, create_right_frame, get_variant_filter_titles
-from gammon.ui.study.queue_status import QueueStatusView
+from gammon.ui.records_screen import RecordsScreen, get_game_filters
+from gammon.ui.results.player_actions import PlayerActions
+from gammon.ui.results.player_page import PlayerPage, Tab
+from gammon.ui.results.score_card import ScoreCard
+from gammon.ui.results.tally_table import create_tally_table
 from gammon.ui.theme import scale_pixels
 from gammon.ui.widgets.basic import create_card, create_frame, set_visible
-from gammon.ui.widgets.controls import Button, Dropdown, SegmentedButton, Switch
-from gammon.ui.widgets.fitted_table import FittedTableView
-from gammon.ui.widgets.flow_row import FlowRow
-from gammon.ui.widgets.table_view import Column
-
-MIN_NAME_WIDTH = 130
-MIN_MENU_WIDTH = 100
+from gammon.ui.widgets.controls import SegmentedButton
+from gammon.ui.widgets.icon_button import IconButton
+from gammon.ui.widgets.menu_button import MenuAction, MenuItem
+from gammon.ui.widgets.name_entry import NameEntry
 
 
-class ResultsScreen(Screen):
+class ResultsScreen(RecordsScreen):
     section = ScreenId.RESULTS
 
     def __init__(self, app: AppContext) -> None:
-        super().__init__(app)
-        self._pr_by_player: dict[str, Optional[float]] = {}
-        self._loaded_key: object = None
-        self._columns = self._create_columns()
-        self._unused_keys: set[str] = set()  # kinds of win that the shown variants do not have
-        self._build_heading()
-        self._build_filters()
-        body = create_frame(self)
-        body.pack(fill="both", expand=True)
-        body.columnconfigure(0, weight=1)
-        body.rowconfigure(0, weight=4, uniform="rows")
-        body.rowconfigure(1, weight=6, uniform="rows")
-        card, content = create_card(body)
-        card.grid(row=0, column=0, sticky="nsew")
-        self.table: FittedTableView[PlayerResults] = FittedTableView(
-            content,
-            self._columns,
-            empty_text=gettext(
-                "No finished games here yet. Play one, import some, or widen the filters."
-            ),
-            on_select=self._show_selected_player,
+        super().__init__(app, gettext("Results"))
+        self.player_ids: list[str] = []  # none, the page's player, or the two compared players
+        self.page: Optional[PlayerPage] = None  # created when first needed
+        self._profiles: list[PlayerProfile] = []
+        self._player_actions = PlayerActions(app, self.prompt, self.update_view)
+        self._back_button = IconButton(self.heading, "back", gettext("Back"), self._go_back)
+        tab_labels: dict[Tab, str] = {"results": gettext("Results"), "skill": gettext("Skill")}
+        self.tab_selector: SegmentedButton[Tab] = SegmentedButton(
+            self.toolbar, tab_labels, "results", self._draw_page
         )
-        self.table.bind("<Configure>", lambda _: self._select_columns(), "+")
-        self.player_tools = PlayerTools(content, app, self._update_results)
-        self.player_tools.pack(side="bottom", fill="x", pady=(scale_pixels(6), 0))
+        self.name_entry = NameEntry(
+            self.toolbar, self._list_names, gettext("Find a player"), self._choose_name, False
+        )
+        self.complete_toolbar(get_game_filters())
+        self._overview = create_frame(self)
+        self._overview.columnconfigure(0, weight=1)
+        self._overview.rowconfigure(1, weight=1)
+        self._score_card = ScoreCard(self._overview)
+        self._score_card.frame.grid(row=0, sticky="ew", pady=(0, scale_pixels(10)))
+        card, content = create_card(self._overview)
+        card.grid(row=1, sticky="nsew")
+        self.table = create_tally_table(content, app, gettext("Player"), self._add_player, 32)
         self.table.pack(fill="both", expand=True)
-        self.charts = SkillCharts(body, app)
-        self.charts.grid(row=1, column=0, sticky="nsew")
+        self.shortcuts = {"Escape": self._go_back, "BackSpace": self._go_back}
 
     @property
     def game_filter(self) -> GameFilter:
-        return GameFilter(
-            variant=self.variant_menu.value or None,
-            opponent=self.opponent_menu.value or None,
-            level=self.level_menu.value or None,
-            period=self.period_menu.value,
-            origin=self.origin_menu.value,
-            assisted=self.assisted_switch.value,
-        )
+        return GameFilter(**self.filter_button.values)
 
     def get_initial_focus(self) -> tk.Misc:
-        return self.table.tree
+        return self
 
-    def on_show(self) -> None:
-        self._queue_view.start_listening()
-        if self._loaded_key == self._get_data_key():
-            self._update_ratings()
+    def show_players(self, *player_ids: str) -> None:
+        self.prompt.close_prompt()
+        self.player_ids = list(player_ids)
+        self.update_view()
+        self.focus_set()
+
+    def update_view(self) -> None:
+        players = self.app.players.load_new_events()
+        self.player_ids = list(dict.fromkeys(map(players.resolve_id, self.player_ids)))
+        if self.player_ids:
+            self.update_ratings()
         else:
-            self._update_results()
+            self._cancel_task()
+            self._show_overview()
 
-    def on_hide(self) -> None:
-        self._queue_view.stop_listening()
-        self.charts.cancel_task()
+    def update_ratings(self) -> None:
+        if self.player_ids:
+            query = partial(_query_profiles, self.player_ids, self.game_filter)
+            self.run_query(query, self._show_profiles)
 
-    def _build_heading(self) -> None:
-        heading = self.create_heading(gettext("Results"))
-        self._queue_view = QueueStatusView(heading, self.app, self._update_ratings)
-        toolbar = create_right_frame(heading)
-        self._queue_view.pack(side="left", padx=scale_pixels(8))
-        view_titles = {"totals": gettext("Totals"), "wins": gettext("Kinds of win")}
-        self.view_selector = SegmentedButton(toolbar, view_titles, "totals", self._select_columns)
-        self.view_selector.grid(row=0, column=0, padx=scale_pixels(8))
-        Button(toolbar, gettext("Save as CSV..."), self._save_csv).grid(row=0, column=1)
+    def list_menu_items(self) -> list[MenuItem]:
+        items: list[MenuItem] = []
+        if len(self.player_ids) == 1:
+            items += [*self._player_actions.list_actions(self.player_ids[0]), None]
+        if len(self.player_ids) == 2:
+            swap_players = partial(self.show_players, *self.player_ids[::-1])
+            items += [MenuAction(gettext("Swap the players"), swap_players), None]
+        return [*items, MenuAction(gettext("Save as CSV..."), self._save_csv)]
 
-    def _build_filters(self) -> None:
-        row = FlowRow(self, stretch=False)
-        row.pack(fill="x", pady=(0, scale_pixels(10)))
-        levels = {"": gettext("Any level")} | get_level_names()
-        origins: dict[Origin, str] = {
-            "all": gettext("All sources"),
-            "played": gettext("Played here"),
-            "imported": gettext("Imported"),
-        }
-        update_results = self._update_results
-        self.variant_menu = Dropdown(
-            row, get_variant_filter_titles(), update_results, width=MIN_MENU_WIDTH
-        )
-        self.opponent_menu = Dropdown(
-            row, {"": gettext("Any opponent")}, update_results, width=MIN_MENU_WIDTH
-        )
-        self.level_menu = Dropdown(row, levels, update_results, width=MIN_MENU_WIDTH)
-        self.period_menu = Dropdown(row, get_period_labels(), update_results, width=MIN_MENU_WIDTH)
-        self.origin_menu = Dropdown(row, origins, update_results, width=MIN_MENU_WIDTH)
-        self.assisted_switch = Switch(create_frame(row), gettext("Assisted"), True, update_results)
-        self.assisted_switch.pack(expand=True)  # centred within the height of its line
+    def _add_player(self, player: str) -> None:
+        self.show_players(*self.player_ids[:1], player)
 
-    def _create_columns(self) -> dict[str, Column]:
-        count_titles = get_game_count_titles() | get_win_titles([]) | get_total_titles()
-        return {
-            "player": Column(gettext("Player"), MIN_NAME_WIDTH, format_player_label),
-            "pr": Column(
-                gettext("PR"),
-                0,
-                lambda row: (
-                    self._pr_by_player.get(row.id) is None,
-                    self._pr_by_player.get(row.id),
-                ),
-                lambda row: format_pr(self._pr_by_player.get(row.id)),
-                align_right=True,
-                glossary_term="pr",
-            ),
-            "matches": Column(
-                gettext("Matches"),
-                0,
-                lambda row: (row.matches_won, -row.matches_lost),
-                format_match_record,
-                align_right=True,
-            ),
-            **{
-                field: Column(title, 0, attrgetter(field), align_right=True)
-                for field, title in count_titles.items()
-            },
-        }
+    def _go_back(self) -> None:
+        self.show_players(*self.player_ids[:-1])
 
-    def _select_columns(self) -> None:
-        """Show every column if all fit, and otherwise those of the selected view."""
-        keys = self._columns.keys() - self._unused_keys
-        all_columns_fit = self.table.has_room_for(keys)
-        set_visible(self.view_selector, not all_columns_fit)
-        win_keys = get_win_titles([]).keys()
-        if all_columns_fit:
-            visible_keys = keys
-        elif self.view_selector.value == "wins":
-            visible_keys = keys & {"player", "won", *win_keys}
+    def _list_names(self) -> list[str]:
+        """Return the opponents of the page's player, or else every player."""
+        players_by_label = map_labels_to_players(self.app.players)
+        if not self.player_ids:
+            return list(players_by_label)
+        tallies = query_tallies(self.app.log, self.app.players, player=self.player_ids[0])
+        opponents = {tally.id for tally in tallies}
+        return [label for label, player in players_by_label.items() if player in opponents]
+
+    def _choose_name(self, label: str) -> None:
+        self.name_entry.set_value("")
+        self._add_player(map_labels_to_players(self.app.players)[label])
+
+    def _show_overview(self) -> None:
+        log, players, game_filter = self.app.log, self.app.players, self.game_filter
+        self.table.set_rows(query_tallies(log, players, game_filter))
+        latest_players = find_latest_players(log, players, game_filter)
+        set_visible(self._score_card.frame, latest_players)
+        if latest_players:
+            white, black = latest_players
+            [tally] = query_tallies(log, players, game_filter._replace(opponent=black), white)
+            self._score_card.set_score(
+                (players.get_name(white), players.get_name(black)),
+                (tally.points, tally.points_lost),
+                tally.game_count,
+            )
+        self._show_frame(self._overview, gettext("Results"), gettext("Find a player"))
+
+    def _show_profiles(self, profiles: list[PlayerProfile]) -> None:
+        self._profiles = profiles
+        self._draw_page()
+
+    def _draw_page(self) -> None:
+        self.page = self.page or PlayerPage(self, self.app, self._add_player, self._show_mistakes)
+        self.page.show_profiles(self._profiles, self.tab_selector.value)
+        self._show_frame(self.page, "", gettext("Compare with..."))
+
+    def _show_frame(self, frame: tk.Frame, title: str, placeholder: str) -> None:
+        is_page = frame is self.page
+        if not frame.winfo_manager():
+            for other_frame in filter(None, (self._overview, self.page)):
+                other_frame.pack_forget()
+            frame.pack(fill="both", expand=True)
+        self.title_label.set_text(title)
+        self.name_entry.set_placeholder_text(placeholder)
+        set_visible(self.tab_selector, is_page)
+        if is_page:
+            self._back_button.pack(side="left", before=self.title_label)
         else:
-            visible_keys = keys - win_keys
-        self.table.set_hidden_keys(self._columns.keys() - visible_keys)
+            self._back_button.pack_forget()
 
-    def _get_data_key(self) -> object:
-        return self.app.log, self.app.log.get_last_position(), date.today()
-
-    def _update_results(self) -> None:
-        self._loaded_key = self._get_data_key()
-        log, players = self.app.log, self.app.players.load_new_events()
-        self.opponent_menu.set_options({"": gettext("Any opponent")} | sort_player_names(players))
-        game_filter = self.game_filter
-        selected_id = self.table.selected_row and players.resolve_id(self.table.selected_row.id)
-        win_titles = get_win_titles(list_played_variants(log, players, game_filter))
-        self._unused_keys = get_win_titles([]).keys() - win_titles.keys()
-        self.table.set_titles(win_titles)
-        self._load_prs()
-        self.table.set_rows(query_results(log, players, game_filter))
-        self._select_columns()
-        # The selected player stays selected; otherwise a human player is preferred to the computer.
-        sort_keys = [(row.id != selected_id, row.id == COMPUTER) for row in self.table.rows]
-        if sort_keys:
-            self.table.select_row(sort_keys.index(min(sort_keys)))
-        self._show_selected_player()
-
-    def _load_prs(self) -> None:
-        statistics = query_player_statistics(self.app.log, self.app.players, self.game_filter)
-        self._pr_by_player = {
-            player: player_statistics.pr for player, player_statistics in statistics.items()
-        }
-
-    def _update_ratings(self) -> None:
-        self._load_prs()
-        self.table.redraw_rows()
-        self._show_selected_player()
-
-    def _show_selected_player(self) -> None:
-        player = self.table.selected_row.id if self.table.selected_row else None
-        self.player_tools.set_player(player)
-        self.charts.show_player(player, self.game_filter)
+    def _show_mistakes(self, position_type: PositionType) -> None:
+        player, *opponents = self.player_ids
+        game_filter = self.game_filter._replace(opponent=next(iter(opponents), None))
+        mistake_filter = MistakeFilter(player, position_type=position_type, games=game_filter)
+        self.app.show_screen(ScreenId.MISTAKES, mistake_filter=mistake_filter)
 
     def _save_csv(self) -> None:
-        self.save_table(
-            "results", self.table.iterate_columns(self._columns.keys() - self._unused_keys)
+        log, players, game_filter = self.app.log, self.app.players, self.game_filter
+        table = build_results_table(
+            query_results(log, players, game_filter),
+            query_player_statistics(log, players, game_filter),
         )
+        self.save_table("results", table)
+
+
+def _query_profiles(
+    player_ids: list[str], game_filter: GameFilter, log: EventLog, players: PlayerRegistry
+) -> list[PlayerProfile]:
+    opponents = player_ids[::-1] if len(player_ids) == 2 else [""]
+    return [
+        query_player_profile(log, players, player, game_filter._replace(opponent=opponent or None))
+        for player, opponent in zip(player_ids, opponents)
+    ]

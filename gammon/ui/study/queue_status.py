@@ -15,7 +15,7 @@ REFRESH_DELAY_MS = 1000
 
 
 class QueueStatusView(tk.Frame):
-    """Empty while the queue is idle. Calls `on_analysed` at most once per REFRESH_DELAY_MS."""
+    """A footer, hidden while the queue is idle. `on_analysed` is called at most once a second."""
 
     def __init__(self, parent: tk.Misc, app: AppContext, on_analysed: Callable[[], object]) -> None:
         super().__init__(parent, bg=get_background_colour(parent))
@@ -58,11 +58,12 @@ class QueueStatusView(tk.Frame):
             )
             action = Action(gettext("Pause"), toggle_analysis)
         else:
-            self._label.set_text("")
-            if self._button:
-                self._button.pack_forget()
+            self.pack_forget()
             return
         self._label.set_text(text.format(count=remaining_count))
         self._button = self._button or Button(self, action.text, action.run, is_compact=True)
         self._button.set_action(action)
         self._button.pack(side="left")
+        first_widget = self.master.pack_slaves()[0]  # packed before it, so that it has room
+        if first_widget is not self:
+            self.pack(side="bottom", anchor="e", before=first_widget, pady=(scale_pixels(8), 0))

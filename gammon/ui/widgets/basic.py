@@ -8,10 +8,11 @@ from typing import Any, Iterator, Optional
 import customtkinter as ctk
 
 from gammon.ui.theme import scale_pixels, theme
+from gammon.ui.widgets.customtkinter_internals import get_fill_colour
 
 
 def get_background_colour(parent: tk.Misc) -> str:
-    return str(getattr(parent, "fg_color", None) or parent.cget("bg"))
+    return str(get_fill_colour(parent) or parent.cget("bg"))
 
 
 def iterate_descendants(widget: tk.Misc) -> Iterator[tk.Misc]:

@@ -4,14 +4,18 @@ import tkinter as tk
 from functools import partial
 from typing import Any, Callable, Generic, Mapping, NamedTuple, Optional, Sequence, TypeVar
 
-import customtkinter as ctk
-
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import (
     configure_equal_columns,
     get_background_colour,
     measure_text,
     set_visible,
+)
+from gammon.ui.widgets.customtkinter_internals import (
+    BaseButton,
+    BaseEntry,
+    BaseOptionMenu,
+    BaseSwitch,
 )
 from gammon.ui.widgets.keyboard import bind_activation, has_focus, set_focusable
 
@@ -22,6 +26,7 @@ DROPDOWN_PADDING = 46  # the margins and the arrow
 MAX_DROPDOWN_WIDTH = 300
 MENU_ROW_COUNT = 13
 ACTION_COLUMN_COUNT = 2
+MAX_QUERY_LENGTH = 100
 
 
 class Action(NamedTuple):
@@ -39,7 +44,7 @@ def _get_button_style(is_highlighted: bool, background: Optional[str] = None) ->
     }
 
 
-class Button(ctk.CTkButton):  # type: ignore[misc]
+class Button(BaseButton):
     def __init__(
         self,
         parent: tk.Misc,
@@ -49,24 +54,22 @@ class Button(ctk.CTkButton):  # type: ignore[misc]
         is_compact: bool = False,
         **options: Any,
     ) -> None:
-        self.run = run
+        self.run, self._label = run, text
         self._is_focused = False
-        self.primary = primary
-        style = _get_button_style(primary)
+        self.primary, self.is_enabled = primary, True
+        self._style = _get_button_style(primary)
         super().__init__(
             parent,
             text=text,
             command=lambda: self.run(),
             text_font=theme.get_font(13 if is_compact else 14),
             text_color_disabled=theme.colours.muted,
-            **dict(
-                width=scale_pixels(40),
-                height=scale_pixels(COMPACT_HEIGHT if is_compact else HEIGHT),
-                corner_radius=scale_pixels(6 if is_compact else 8),
-                border_width=scale_pixels(2),
-            ),
-            border_color=style["fg_color"],
-            **style,
+            width=scale_pixels(40),
+            height=scale_pixels(COMPACT_HEIGHT if is_compact else HEIGHT),
+            corner_radius=scale_pixels(6 if is_compact else 8),
+            border_width=scale_pixels(2),
+            border_color=self._style["fg_color"],
+            **self._style,
             **options,
         )
         set_focusable(self)
@@ -74,38 +77,34 @@ class Button(ctk.CTkButton):  # type: ignore[misc]
         self.bind("<FocusIn>", lambda _: self._draw_focus_ring(True))
         self.bind("<FocusOut>", lambda _: self._draw_focus_ring(False))
 
-    @property
-    def is_enabled(self) -> bool:
-        return bool(self.state == tk.NORMAL)
-
     def set_enabled(self, should_enable: object) -> None:
         if self.is_enabled != bool(should_enable):
             if has_focus(self):
                 (self.tk_focusNext() or self.master).focus_set()
-            set_focusable(self, bool(should_enable))
-            self.state = tk.NORMAL if should_enable else tk.DISABLED
+            self.is_enabled = bool(should_enable)
+            set_focusable(self, self.is_enabled)
             self.set_style(self.primary)
 
     def set_style(self, primary: bool, background: Optional[str] = None) -> None:
         """`background` is the colour of a button that is not primary."""
         self.primary = primary
-        for name, colour in _get_button_style(primary and self.is_enabled, background).items():
-            setattr(self, name, colour)
+        self._style = _get_button_style(primary and self.is_enabled, background)
         self._draw_focus_ring(self._is_focused)
 
     def set_action(self, action: Action) -> None:
         self.run = action.run
-        if (action.text, action.primary) != (self.text, self.primary):
-            self.text: str = action.text
+        if (action.text, action.primary) != (self._label, self.primary):
+            self._label = action.text
             self.set_style(action.primary)
-
-    def click_animation(self) -> None:
-        """No-op override: the animation would run after a click has destroyed the button."""
 
     def _draw_focus_ring(self, is_focused: bool) -> None:
         self._is_focused = is_focused
-        self.border_color = theme.colours.focus if is_focused else self.fg_color
-        self.draw()
+        self.set_options(
+            text=self._label,
+            state=tk.NORMAL if self.is_enabled else tk.DISABLED,
+            border_color=theme.colours.focus if is_focused else self._style["fg_color"],
+            **self._style,
+        )
 
 
 class ActionBar(tk.Frame):
@@ -202,33 +201,33 @@ class Dropdown(tk.Frame, Generic[T]):
         super().__init__(parent, bg=get_background_colour(parent))
         colours = theme.colours
         self._on_change = on_change
-        self._widget = ctk.CTkOptionMenu(
+        self._widget = BaseOptionMenu(
             self,
-            **dict(
-                width=scale_pixels(width),
-                height=scale_pixels(HEIGHT - 2),
-                corner_radius=scale_pixels(8),
-            ),
-            **dict(fg_color=colours.control, button_color=colours.control, text_color=colours.text),
-            **dict(button_hover_color=colours.hover, dropdown_hover_color=colours.selection),
-            **dict(dropdown_color=colours.control, dropdown_text_color=colours.text),
-            **dict(
-                text_font=theme.get_font(),
-                dropdown_text_font=theme.get_font(),
-                dynamic_resizing=False,
-            ),
+            width=scale_pixels(width),
+            height=scale_pixels(HEIGHT - 2),
+            corner_radius=scale_pixels(8),
+            fg_color=colours.control,
+            button_color=colours.control,
+            text_color=colours.text,
+            button_hover_color=colours.hover,
+            dropdown_hover_color=colours.selection,
+            dropdown_color=colours.control,
+            dropdown_text_color=colours.text,
+            text_font=theme.get_font(),
+            dropdown_text_font=theme.get_font(),
+            dynamic_resizing=False,
         )
         self._widget.pack(fill="x")
-        self._widget.dropdown_menu.configure(postcommand=self._populate_menu)
-        self._widget.dropdown_menu.configure(relief="solid", borderwidth=1, activeborderwidth=0)
-        self._min_width = scale_pixels(width)
+        self._widget.get_menu().configure(postcommand=self._populate_menu)
+        self._widget.get_menu().configure(relief="solid", borderwidth=1, activeborderwidth=0)
+        self._min_width = self._width = scale_pixels(width)
         self._store_labels(labels)
         self.set_value(next(iter(labels)))
         _add_focus_ring(self, parent)
         bind_activation(self, partial(self._cycle_value, 1))
         self.bind("<Right>", lambda _: self._cycle_value(1))
         self.bind("<Left>", lambda _: self._cycle_value(-1))
-        self.bind("<Down>", lambda _: self._widget.open_dropdown_menu())
+        self.bind("<Down>", lambda _: self._widget.open_menu())
 
     def set_value(self, value: T) -> None:
         self.value = value
@@ -250,12 +249,13 @@ class Dropdown(tk.Frame, Generic[T]):
             DROPDOWN_PADDING
         )
         width = max(self._min_width, min(text_width, scale_pixels(MAX_DROPDOWN_WIDTH)))
-        if width != self._widget.canvas.winfo_reqwidth():
+        if width != self._width:
+            self._width = width
             self._widget.configure(width=width)
 
     def _populate_menu(self) -> None:
         # Bind each entry to its value, because labels may be duplicated.
-        menu = self._widget.dropdown_menu
+        menu = self._widget.get_menu()
         menu.delete(0, "end")
         row_count = (
             MENU_ROW_COUNT if len(self._labels) <= 5 * MENU_ROW_COUNT else 3 * MENU_ROW_COUNT
@@ -283,30 +283,34 @@ class Switch(tk.Frame):
     ) -> None:
         super().__init__(parent, bg=get_background_colour(parent))
         colours = theme.colours
-        self._widget = ctk.CTkSwitch(
+        self._widget = BaseSwitch(
             self,
-            **dict(text=text, text_font=theme.get_font(), text_color=colours.text),
-            **dict(width=scale_pixels(42), height=scale_pixels(22), border_width=scale_pixels(3)),
-            **dict(fg_color=colours.hover, progress_color=colours.accent),
-            **dict(button_color=colours.knob, button_hover_color=colours.muted),
+            text=text,
+            text_font=theme.get_font(),
+            text_color=colours.text,
+            width=scale_pixels(42),
+            height=scale_pixels(22),
+            border_width=scale_pixels(3),
+            fg_color=colours.hover,
+            progress_color=colours.accent,
+            button_color=colours.knob,
+            button_hover_color=colours.muted,
         )
         self._widget.pack(padx=scale_pixels(2), pady=scale_pixels(2))
         self.set_value(value)
-        self._widget.callback_function = on_change  # assigned last, so `set_value` cannot call it
-        self._widget.text_label.bind("<Button-1>", self._widget.toggle)
+        self._widget.set_command(on_change)
         _add_focus_ring(self, parent)
         bind_activation(self, self._widget.toggle)
 
     @property
     def value(self) -> bool:
-        return bool(self._widget.check_state)
+        return self._widget.get_state()
 
     def set_value(self, value: bool) -> None:
-        self._widget.check_state = value
-        self._widget.draw()
+        self._widget.set_state(value)
 
 
-class Entry(ctk.CTkEntry):  # type: ignore[misc]
+class Entry(BaseEntry):
     def __init__(
         self,
         parent: tk.Misc,
@@ -317,14 +321,15 @@ class Entry(ctk.CTkEntry):  # type: ignore[misc]
         colours = theme.colours
         super().__init__(
             parent,
-            **dict(
-                width=scale_pixels(width),
-                height=scale_pixels(HEIGHT),
-                corner_radius=scale_pixels(8),
-                border_width=scale_pixels(2),
-            ),
-            **dict(fg_color=colours.page, border_color=colours.control, text_color=colours.text),
-            **dict(placeholder_text=placeholder or None, placeholder_text_color=colours.muted),
+            width=scale_pixels(width),
+            height=scale_pixels(HEIGHT),
+            corner_radius=scale_pixels(8),
+            border_width=scale_pixels(2),
+            fg_color=colours.page,
+            border_color=colours.control,
+            text_color=colours.text,
+            placeholder_text=placeholder or None,
+            placeholder_text_color=colours.muted,
             text_font=theme.get_font(),
         )
         if max_length:
@@ -338,11 +343,22 @@ class Entry(ctk.CTkEntry):  # type: ignore[misc]
         return str(self.get())
 
     def set_value(self, text: str) -> None:
-        self.clear_placeholder()
-        self.entry.delete(0, "end")
-        self.entry.insert(0, text)
-        if not has_focus(self.entry):
-            self.set_placeholder()
+        self.replace_text(text, shows_placeholder=not has_focus(self.entry))
 
     def bind_key(self, key: str, action: Callable[[], object]) -> None:
         self.entry.bind(key, lambda _: action(), "+")
+
+
+class SearchEntry(Entry):
+    def __init__(
+        self, parent: tk.Misc, placeholder: str, on_change: Callable[[], object], width: int = 200
+    ) -> None:
+        super().__init__(parent, placeholder, width, MAX_QUERY_LENGTH)
+        self._on_change, self._reported_text = on_change, ""
+        for sequence in ("<KeyRelease>", "<ButtonRelease>"):  # a mouse button can paste text
+            self.bind_key(sequence, self._report_change)
+
+    def _report_change(self) -> None:
+        if self.value != self._reported_text:
+            self._reported_text = self.value
+            self._on_change()

@@ -41,4 +41,6 @@ class IconButton(Button):
         icon = draw_icon(
             self._icon_name, scale_pixels(ICON_SIZE), colour if self.is_enabled else colours.muted
         )
-        self.set_image(ImageTk.PhotoImage(icon, master=self))
+        photo = ImageTk.PhotoImage(icon, master=self)
+        self.set_image(photo)
+        self._photo = photo  # replaced last: Tk fails if the label names a deleted image

@@ -40,9 +40,9 @@ class NameEntry(Entry):
         self._get_names, self._on_choose, self._allows_new = get_names, on_choose, allows_new
         self.name_list: Optional[Table[str]] = None
         self._previous_text = ""
-        for sequence, handler in {
+        handlers: dict[str, Callable[[TkEvent], object]] = {
             "<KeyPress>": self._record_text,
-            "<ButtonRelease-1>": lambda _: self._show_names(""),
+            "<ButtonRelease-1>": self._handle_click,
             "<Down>": partial(self._move_selection, 1),
             "<Up>": partial(self._move_selection, -1),
             "<Return>": self._handle_return,
@@ -50,8 +50,14 @@ class NameEntry(Entry):
             "<Escape>": self._hide_names,
             "<FocusOut>": self._hide_names,
             "<Destroy>": self._hide_names,
-        }.items():
+        }
+        for sequence, handler in handlers.items():
             self.entry.bind(sequence, handler, "+")
+
+    def _handle_click(self, _: TkEvent) -> None:
+        if not self._allows_new:  # typing replaces the chosen name
+            self.entry.select_range(0, "end")
+        self._show_names("")
 
     def _record_text(self, _: TkEvent) -> None:
         self._previous_text = self.value

@@ -12,7 +12,7 @@ from gammon.ui.icons import draw_sort_icon
 from gammon.ui.theme import Font, scale_pixels, theme
 from gammon.ui.widgets.keyboard import TkEvent, has_focus
 from gammon.ui.widgets.row_list import Row, RowList
-from gammon.ui.widgets.table_layout import Cell, Column, fit_columns, fit_text
+from gammon.ui.widgets.table_layout import Cell, Column, fit_columns, fit_text, iterate_cells
 from gammon.ui.widgets.tooltip import Tooltip, format_glossary_terms
 
 __all__ = ["Cell", "Column", "Table"]
@@ -101,11 +101,9 @@ class Table(RowList[Row]):
         """Sort in ascending order, or reverse the order if it is that already."""
         self._set_sort_order(column_index, self._sort_order == (column_index, False))
 
-    def iterate_cells(self) -> Iterator[list[str]]:
-        """Yield the column titles, then the cell texts of each row."""
-        yield [column.title for column in self.columns]
-        for row in self.rows:
-            yield [column.format_cell(row).text for column in self.columns]
+    def iterate_cells(self, columns: Sequence[Column] = ()) -> Iterator[list[str]]:
+        """Yield the titles of `columns` (by default the table's), then the texts of each row."""
+        return iterate_cells(columns or self.columns, self.rows)
 
     def get_cell_centre(self, row_index: int, column_index: int = 0) -> tuple[int, int]:
         return sum(self._column_spans[column_index]) // 2, sum(self._row_spans[row_index]) // 2

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from operator import attrgetter
-from typing import Any, Callable, NamedTuple, Optional, Sequence, Union
+from typing import Any, Callable, Iterable, Iterator, NamedTuple, Optional, Sequence, Union
 
 from gammon.ui.theme import scale_pixels
 
@@ -31,6 +31,13 @@ class Column(NamedTuple):
     def format_cell(self, row: object) -> Cell:
         cell = self.get_cell(row)
         return cell if isinstance(cell, Cell) else Cell(cell)
+
+
+def iterate_cells(columns: Sequence[Column], rows: Iterable[object]) -> Iterator[list[str]]:
+    """Yield the titles of `columns`, then the cell texts of each row."""
+    yield [column.title for column in columns]
+    for row in rows:
+        yield [column.format_cell(row).text for column in columns]
 
 
 def fit_columns(
