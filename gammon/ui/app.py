@@ -41,7 +41,6 @@ from gammon.ui.shortcuts import forward_edit_shortcut, get_shortcut_name, is_tex
 from gammon.ui.study.unsaved_text import confirm_unsaved_text
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.keyboard import TkEvent, key_repeat_detector
-from gammon.ui.widgets.table_view import style_tables
 
 MAX_BLOCKING_EVENT_COUNT = 20_000  # more unprojected events are processed in the background
 BACKGROUND_START_DELAY_MS = 50
@@ -286,7 +285,6 @@ class App:
         set_language(language)
         self.root.tk.call("::msgcat::mclocale", language)  # for Tk's own file dialogs
         theme.apply_settings(self.root, self.settings)
-        style_tables(self.root)
         self.root.configure(bg=theme.colours.page)
         set_title_bar_appearance(self.root, self.settings.appearance == "dark")
         self.root.wm_minsize(*map(scale_pixels, MIN_WINDOW_SIZE))
