@@ -21,7 +21,7 @@ from gammon.ui.icons import draw_app_icon
 HAS_CONSOLE_BY_EXECUTABLE = {"Play Gammon": False, "gammon-console": True}
 # Libraries import these optionally, on paths that Gammon never takes.
 EXCLUDED_MODULES = [
-    *("babel", "hypothesis", "IPython", "matplotlib", "pytest", "scipy", "ssl"),
+    *("babel", "hypothesis", "IPython", "pytest", "ssl"),
     *("lib2to3", "numpy.distutils", "numpy.f2py", "pydoc_data", "PIL._webp", "PIL._imagingcms"),
 ]
 

@@ -49,10 +49,10 @@ def test_only_engine_package_imports_numba():
     "code, excluded_module",
     [
         ("from gammon.cli import gammon; gammon(['results'], standalone_mode=False)", "tkinter"),
-        ("import gammon.ui.app", "matplotlib"),
+        ("import gammon.ui.app", "numpy"),
     ],
 )
-def test_numba_tkinter_and_matplotlib_are_imported_lazily(code, excluded_module):
+def test_numba_tkinter_and_numpy_are_imported_lazily(code, excluded_module):
     script = (
         f"{code}; import sys; sys.exit(bool({{'numba', '{excluded_module}'}} & set(sys.modules)))"
     )
