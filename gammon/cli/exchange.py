@@ -23,7 +23,10 @@ class _FormatChoice(click.Choice):
         return [export_format.name for export_format in list_export_formats()]
 
 
-@click.command("import", help=gettext_noop("Import match and position files, or folders of them."))
+@click.command(
+    "import",
+    help=gettext_noop("Import match and position files, or folders or ZIP archives of them."),
+)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
 @click.option(
     "--encoding",

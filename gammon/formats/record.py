@@ -169,7 +169,6 @@ class MatchRecord:
     games: list[GameRecord] = field(default_factory=list)
     metadata: MatchMetadata = MatchMetadata()
     comment: str = ""
-    warnings: list[str] = field(default_factory=list)  # translated sentences for the report
     gammon_id: str = ""  # the id of the match in the history that exported it
     events: list[StoredEvent] = field(default_factory=list)  # lossless formats only
     source: Optional[ExportSource] = None  # always set for writers
@@ -187,7 +186,6 @@ class ImportedPosition:
     names: tuple[str, str] = ("", "")
     metadata: MatchMetadata = MatchMetadata()
     comment: str = ""
-    warnings: list[str] = field(default_factory=list)
 
 
 Record = Union[MatchRecord, ImportedPosition]

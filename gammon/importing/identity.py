@@ -59,13 +59,8 @@ def _is_same_match(
         return False
     if stored.id == incoming.id:
         return True
-    game_pairs = [
-        (game, incoming.games[number])
-        for number, game in stored.games.items()
-        if number in incoming.games
-    ]
     is_long = shared_count >= LONG_ACTION_COUNT
-    if is_long and not any(game.contradicts_game(other) for game, other in game_pairs):
+    if is_long and not are_contradictory(stored, incoming):
         return True
     if not stored.config.is_recorded:
         return False
@@ -76,15 +71,29 @@ def _is_same_match(
         return False
     site_ids = stored.description.source_id, incoming.description.source_id
     has_same_labels = has_same_names and have_same_date(stored, incoming)
-    if game_pairs:
+    if common_numbers := stored.games.keys() & incoming.games.keys():
         return (
             has_same_labels
             and are_equal_where_given(*site_ids)
-            and all(_are_equal_games(*pair) for pair in game_pairs)
+            and all(
+                _are_equal_games(stored.games[number], incoming.games[number])
+                for number in common_numbers
+            )
         )
     is_continued = _is_continued(stored, incoming) or _is_continued(incoming, stored)
     return _fit_one_session(stored, incoming) and (
         has_same_labels and is_continued or site_ids[0] == site_ids[1] is not None
+    )
+
+
+def are_contradictory(first: MatchCopy, second: MatchCopy) -> bool:
+    """Whether a game has other plays in each, and neither has corrected the other's."""
+    return any(
+        game.contradicts_game(other_game)
+        and not first.has_replaced_game(number, other_game)
+        and not second.has_replaced_game(number, game)
+        for number, game in first.games.items()
+        if (other_game := second.games.get(number))
     )
 
 

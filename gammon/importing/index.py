@@ -9,7 +9,7 @@ from gammon.events.log import EventLog
 from gammon.events.match import Rolled
 from gammon.importing.copies import get_description
 from gammon.projections.base import Projection, Row
-from gammon.projections.summary import SUMMARY_EVENT_TYPES, ScoreTree
+from gammon.projections.summary import ScoreTree, load_score_tree
 
 _KEY_LENGTH = 12  # dice
 _MIN_LONG_ROLL_COUNT = 10  # in a match that may have `identity.LONG_ACTION_COUNT` actions
@@ -65,13 +65,12 @@ class ImportIndex(Projection):
 
     name = "import_index"
     version = 3
-    reads_only_events = True
     row_models = {"import_keys": IndexRow}
     indexes = {"import_keys": [("dice",), ("first_game",)]}
 
     def build_rows(self, log: EventLog, match_id: str) -> list[IndexRow]:
         try:
-            tree = ScoreTree(match_id, log.read_stream(match_id, event_types=SUMMARY_EVENT_TYPES))
+            tree = load_score_tree(log, match_id)
             return [] if tree.is_absorbed else build_index_rows(tree)
         except (GammonError, LookupError, ValueError):
             return []  # the match is corrupt, so its file is imported as a new match

@@ -111,7 +111,7 @@ class _ArchiveWalker:
                 yield from self._walk_archive(file.path, unpacked_stream, depth)
 
     def _walk_archive(self, path: Path, stream: IO[bytes], depth: int) -> Iterator[InputFile]:
-        stream.seek(-_END_RECORD_SIZE, os.SEEK_END)
+        stream.seek(max(stream.seek(0, os.SEEK_END) - _END_RECORD_SIZE, 0))
         if end_record := _END_RECORD.match(stream.read()):  # before a huge directory is parsed
             _check_member_count(int.from_bytes(end_record[1], "little"))
         with zipfile.ZipFile(stream) as archive:
@@ -135,7 +135,7 @@ class _ArchiveWalker:
 
 def _is_archive(file: InputFile) -> bool:
     try:
-        return file.read_bytes(4) in _ZIP_SIGNATURES and file.size >= _END_RECORD_SIZE
+        return file.read_bytes(4) in _ZIP_SIGNATURES
     except FileRejectedError:
         return False  # reported when the file is loaded
 

@@ -4,13 +4,15 @@ import time
 
 from gammon.analysis.collections import add_imported_positions
 from gammon.analysis.rollout_exchange import import_rollout_events
+from gammon.errors import GammonError
 from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event
+from gammon.events.connection import StorageError
 from gammon.events.log import EventLog
 from gammon.events.match import MatchAbsorbed
 from gammon.i18n import gettext
 from gammon.importing.copies import MatchCopy
 from gammon.importing.duplicates import find_candidate_ids, load_copies
-from gammon.importing.identity import identify_copy
+from gammon.importing.identity import are_contradictory, identify_copy
 from gammon.importing.index import IMPORT_INDEX
 from gammon.importing.loading import LoadedItem
 from gammon.importing.merger import MatchMerger, merge_removals
@@ -59,9 +61,9 @@ class ImportStore:
             with self._log.begin_transaction():
                 deadline = time.monotonic() + MAX_TRANSACTION_SECONDS
                 self._players.load_new_events()
-                self._store_match(*self._matches.pop(0))
+                self._store_next_match()
                 while self._matches and time.monotonic() < deadline:
-                    self._store_match(*self._matches.pop(0))
+                    self._store_next_match()
         # Otherwise the window would have to project the whole import when it shows History.
         if time.monotonic() - self._table_update_time > MAX_TABLE_DELAY_SECONDS:
             update_projections(self._log)
@@ -79,6 +81,19 @@ class ImportStore:
             self._report.known_count += outcome != "saved"
             if outcome == "removed":
                 file_report.add_message(gettext("A position that you deleted stays deleted."))
+
+    def _store_next_match(self) -> None:
+        """An edited JSON Lines file can be valid alone, and yet not fit what is stored."""
+        match, file_report = self._matches.pop(0)
+        self._log.query_rows("SAVEPOINT next_match")
+        try:
+            self._store_match(match, file_report)
+        except StorageError:
+            raise
+        except GammonError as error:
+            self._log.query_rows("ROLLBACK TO next_match")
+            self._players, file_report.failure = PlayerRegistry(self._log), str(error)
+        self._log.query_rows("RELEASE next_match")
 
     def _store_match(self, match: PreparedMatch, file_report: FileReport) -> None:
         log, players, report = self._log, self._players, self._report
@@ -190,18 +205,12 @@ class ImportStore:
 
 def _rank_copy(copy: MatchCopy, file: MatchCopy) -> tuple[object, ...]:
     """Sort first the copy that is to receive `file` and absorb the others."""
-    is_contradicted = any(
-        game.contradicts_game(file.games[number])
-        for number, game in copy.games.items()
-        if number in file.games
-    )
-    timeline = copy.timeline
     return (
-        timeline.is_removed,
+        copy.timeline.is_removed,
         copy.config.is_recorded,
         copy.id != file.id,
-        is_contradicted,
-        -timeline.version,
+        are_contradictory(copy, file),
+        -copy.timeline.version,
     )
 
 

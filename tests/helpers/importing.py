@@ -1,7 +1,9 @@
 """Sample match files, and helper functions to import them and inspect the history."""
 
+import io
 import itertools
 import json
+import zipfile
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -47,6 +49,14 @@ def write_file(directory, content, encoding="utf-8"):
     path = directory / f"{next(_file_numbers)}.any"
     path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
     return path
+
+
+def pack_zip(contents_by_name, compression=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", compression) as archive:
+        for name, content in contents_by_name.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
 
 
 def import_content(log, directory, *contents, **options):

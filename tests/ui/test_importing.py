@@ -5,7 +5,7 @@ import pytest
 from gammon.importing import storing
 from gammon.projections.history import list_matches
 from gammon.ui.context import ScreenId
-from tests.helpers.importing import PLAIN
+from tests.helpers.importing import PLAIN, pack_zip, write_file
 from tests.helpers.layout import list_clipped_widgets
 
 
@@ -54,13 +54,13 @@ def test_import_continues_after_screen_rebuild_and_can_be_cancelled(
 ):
     for index in range(5):
         (import_directory / f"{index}.mat").write_text(PLAIN.replace("Ann", f"Ann {index}"))
-    resume_event, store_match = threading.Event(), storing.MatchStore.store_match
+    resume_event, add_item = threading.Event(), storing.ImportStore.add_item
 
-    def store_match_after_resume(*arguments):
+    def add_item_after_resume(*arguments):
         resume_event.wait(60)
-        store_match(*arguments)
+        add_item(*arguments)
 
-    monkeypatch.setattr(storing.MatchStore, "store_match", store_match_after_resume)
+    monkeypatch.setattr(storing.ImportStore, "add_item", add_item_after_resume)
     window.app.show_screen(ScreenId.IMPORT)
     choose_file("askdirectory", str(import_directory))
     window.click_button("Choose a folder...")
@@ -90,3 +90,27 @@ def test_watched_directory_is_imported_at_launch(open_window, import_directory, 
     window.app.show_screen(ScreenId.IMPORT)
     window.click_button("Stop watching")
     assert window.app.settings.watched_directory == ""
+
+
+def test_zip_member_is_read_again_with_another_encoding(window, tmp_path, choose_file):
+    members = {
+        "greek.mat": PLAIN.replace("Ann", "Γιώργος").encode("cp1253"),
+        "latin.mat": PLAIN.replace("Ann", "José").replace("Bob", "Cy").encode("cp1252"),
+    }
+    window.app.show_screen(ScreenId.IMPORT)
+    choose_file("askopenfilenames", [str(write_file(tmp_path, pack_zip(members)))])
+    window.click_button("Choose files...")
+    window.wait_until_idle()
+    window.screen.file_dropdown.select_value(0)
+    window.screen.encoding_dropdown.select_value("cp1253")
+    window.click_button("Read again")
+    window.wait_until_idle()
+    assert list_white_names(window) == ["José", "Γιώργος"]
+
+
+def test_caller_receives_the_id_of_a_match_that_was_already_stored(window, import_directory):
+    reports = []
+    for _ in range(2):
+        window.app.import_service.import_paths([import_directory], on_imported=reports.append)
+        window.wait_until_idle()
+    assert [report.match_ids for report in reports] == [reports[0].added_ids] * 2

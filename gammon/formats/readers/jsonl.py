@@ -12,8 +12,9 @@ from gammon.errors import GammonError
 from gammon.events.base import Id, Model, Name, format_validation_error
 from gammon.events.codec import decode_event
 from gammon.events.log import StoredEvent
-from gammon.events.match import MatchEvent, MatchStarted, PlayedIllegally
+from gammon.events.match import MatchStarted, PlayedIllegally
 from gammon.events.profile import RESERVED_STREAMS
+from gammon.events.rollouts import RolloutDiscarded, RolloutEnded, RolloutRequested, TrialsPlayed
 from gammon.events.storage import FORMAT_VERSION
 from gammon.events.times import format_timestamp, format_written_time
 from gammon.formats.dates import is_storable_date
@@ -25,6 +26,7 @@ from gammon.rules.board import has_won
 
 _SIGNATURE = re.compile(r'\{[^\n]*?"(?:gammon|type)"\s*:')
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_ROLLOUT_MODELS = RolloutRequested, TrialsPlayed, RolloutEnded, RolloutDiscarded
 _EVENT_KEYS = {"type", "time", "data"}
 _TURN_START_TYPES = ("game_started", "turn_ended", "double_taken", "position_set")
 
@@ -116,7 +118,7 @@ class _Replay:
         if fields["time"] != self._last_time[0]:
             self._last_time = fields["time"], self._convert_event_time(fields["time"])
         stored_event = StoredEvent(self._timeline.version + 1, self._last_time[1], event)
-        if not isinstance(event, MatchEvent):
+        if isinstance(event, _ROLLOUT_MODELS):
             self._record.rollout_events.append(stored_event)
             return
         self._timeline.apply_events([stored_event])

@@ -235,12 +235,12 @@ class ImportScreen(Screen):
 def _format_introduction() -> str:
     return "\n".join(
         [
-            gettext("Choose files, or a folder with everything below it."),
+            gettext("Choose files, a ZIP archive, or a folder with everything below it."),
             *(f"{suffixes}\t{gettext(text)}" for suffixes, text in FORMAT_DESCRIPTIONS.items()),
             "# " + gettext("Importing again is safe"),
             gettext(
-                "A match is stored once, whatever its format, and a longer file adds only its new "
-                "games."
+                "A match is known by its moves, so it is stored once, whatever its format. A "
+                "longer or corrected file adds only what is new."
             ),
             gettext("Whatever is refused, corrected or assumed is listed here, with the cause."),
         ]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from gammon.importing.index import IMPORT_INDEX
-
-__all__ = ["IMPORT_INDEX"]
