@@ -124,7 +124,7 @@ def describe_take_points(analysis: CubeAnalysis, names: tuple[str, str]) -> list
 
     variant, context = analysis.position.variant, analysis.position.scoring_context
     lines = [
-        gettext("Take point of {player}, with these gammons: {take_point}. Wins: {wins}.").format(
+        gettext("Take point with these gammons: {take_point}; {player} wins {wins}.").format(
             player=names[1],
             take_point=format_percentage(compute_taker_take_point(analysis)),
             wins=format_percentage(analysis.probabilities.lose),
@@ -132,7 +132,7 @@ def describe_take_points(analysis: CubeAnalysis, names: tuple[str, str]) -> list
     ]
     if context.length:
         template = gettext(
-            "Take points without gammons: {doubler} {doubler_value}, {taker} {taker_value}."
+            "Take points without gammons: {doubler_value} for {doubler}, {taker_value} for {taker}."
         )
         doubler_value, taker_value = (
             format_percentage(compute_take_point(variant, side_context).live_cube)
