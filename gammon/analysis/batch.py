@@ -1,6 +1,5 @@
 """Analyses many games: those of a match in this process, and an archive in worker processes."""
 
-import os
 import threading
 from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -129,7 +128,3 @@ def analyse_archive(
                     submitted_count - len(running_games), submitted_count + len(queued_games)
                 )
     return BatchResult(submitted_games - {*running_games.values(), *errors}, errors)
-
-
-def count_cores() -> int:
-    return os.cpu_count() or 1

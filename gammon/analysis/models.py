@@ -4,7 +4,7 @@ This module imports neither numpy nor numba.
 """
 
 import enum
-from typing import Any, Iterable, Literal, NamedTuple, Optional, Union
+from typing import Iterable, Literal, NamedTuple, Optional, Union
 
 from gammon.analysis.position_types import PositionType
 from gammon.analysis.reasons import Reason
@@ -160,10 +160,6 @@ class CubeAnalysis(NamedTuple):
     def get_decider_probabilities(self, is_doubled: bool) -> Probabilities:
         """Return the taker's probabilities if `is_doubled`, and otherwise the doubler's."""
         return self.probabilities.swap_sides() if is_doubled else self.probabilities
-
-    @property
-    def take_points(self) -> Any:
-        return None
 
     @property
     def action(self) -> CubeAction:

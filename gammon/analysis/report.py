@@ -47,14 +47,6 @@ class PlayerReport(NamedTuple):
     normalised_luck: float  # ignores the cube and the score
     worst_mistake: Optional[DecisionAnalysis]  # rated or not
 
-    @property
-    def luck_mwc(self) -> Optional[float]:
-        return self.luck if self.is_match else None
-
-    @property
-    def luck_points(self) -> float:
-        return self.luck
-
 
 class GameReport(NamedTuple):
     game: int

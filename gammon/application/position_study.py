@@ -1,7 +1,7 @@
 """The view model of the analysis panel: one position, its analysis and its search tasks."""
 
 from functools import partial
-from typing import Any, Literal, NamedTuple, Optional, Sequence
+from typing import Literal, NamedTuple, Optional, Sequence
 
 from gammon.analysis.cache import load_refinements, store_deep_search
 from gammon.analysis.choices import NEGLIGIBLE_EQUITY
@@ -62,9 +62,8 @@ class PositionStudy:
         quick_executor: EngineExecutor,
         search_executor: EngineExecutor,
         on_change: Callback,
-        rollout_queue: Optional[RolloutQueue] = None,
+        rollout_queue: RolloutQueue,
     ) -> None:
-        rollout_queue = rollout_queue or RolloutQueue(log, quick_executor._scheduler)
         self.subject: Optional[StudySubject] = None
         self.analysis: Optional[PositionAnalysis] = None  # with `rollout` applied
         self.rollout: Optional[Rollout] = None  # the last that was requested for the subject
@@ -410,22 +409,3 @@ class PositionStudy:
     def _show_scores(self, grid: ScoreGrid) -> None:
         self.score_grid = grid
         self._on_change()
-
-    # Temporary names, until the panel uses the above.
-    refinement: Any = None
-    refinements: Any = ()
-    can_refine = can_roll_out
-
-    @property
-    def score_analyses(self) -> Any:
-        return self.score_grid.analyses if self.score_grid and not self.plays else {}
-
-    def start_refinement(self, is_rollout: bool) -> None:
-        self.start_rollout() if is_rollout else self.start_deeper_search()
-
-
-ScoreAnalyses = dict[tuple[int, int], CubeAnalysis]
-
-
-def count_trials(analysis: PositionAnalysis, boards: Sequence[Board]) -> int:
-    return is_rolled_out(analysis)

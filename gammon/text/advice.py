@@ -30,11 +30,13 @@ def explain_position(
     analysis: PositionAnalysis, is_doubled: bool = False, use_plain_language: bool = False
 ) -> str:
     """Describe the best choice in `analysis`; if `is_doubled`, the best response to the double."""
+    if isinstance(analysis, CubeAnalysis) and not is_doubled:
+        return explain_double(analysis, use_plain_language)
     if isinstance(analysis, CubeAnalysis):
-        return (
-            explain_answer(analysis, use_plain_language)
-            if is_doubled
-            else explain_double(analysis, use_plain_language)
+        beaver_advice = gettext("Better still, beaver: redouble at once and keep the cube.")
+        return _join_sentences(
+            explain_answer(analysis, use_plain_language),
+            beaver_advice if analysis.cube.should_beaver else "",
         )
     best_play, *other_plays = analysis.plays
     if not best_play.steps:
