@@ -39,13 +39,16 @@ class MistakeFilter(NamedTuple):
     min_loss: float = DOUBTFUL_THRESHOLD
     position_type: Optional[PositionType] = None
     score: Optional[ScoreFilter] = None
-    away: Optional[tuple[int, int]] = None  # the points that the player and the opponent need
+    # The points that the player and the opponent need; None matches any.
+    away: Optional[tuple[Optional[int], Optional[int]]] = None
     humans_only: bool = False
     games: GameFilter = GameFilter()
 
     def build_condition(self, players: PlayerRegistry) -> tuple[str, list[Any]]:
         """Return a condition on the table of mistakes, and its parameters."""
-        game_condition, game_parameters = self.games.build_condition(players, self.player)
+        game_condition, game_parameters = self.games.build_condition(
+            players, self.player, includes_practice=True
+        )
         own_away, opponent_away = self.away or (None, None)
         parameters_by_clause = {
             "loss >= ?": self.min_loss,

@@ -28,7 +28,6 @@ from gammon.projections.tables import (
 )
 from gammon.rules.players import BLACK, WHITE
 
-CUBE_AREA = "cube"
 STATISTICS_COLUMNS = ErrorStatistics._fields
 _SUBSEQUENT_ACTION_SQL = f"""SELECT 1 FROM events WHERE stream = ? AND version > ?
     AND type IN {list_event_types(lambda model: model.moves_head)}"""

@@ -14,8 +14,6 @@ from gammon.projections.base import Row
 from gammon.rules.players import BLACK, WHITE
 from gammon.rules.position_record import PositionRecord
 
-CUBE_AREA = "cube"
-
 
 @dataclass
 class SideRow(Row):
@@ -60,12 +58,11 @@ class RatingRow(_StatisticsRow):
     wrong_passes: int
     luck_points: Optional[float]  # None in a match
     luck_mwc: Optional[float]  # None for money
-    luck: float
 
 
 @dataclass
 class AreaRatingRow(_StatisticsRow):
-    area: str  # a position type, or `CUBE_AREA`
+    area: str  # a position type
 
 
 @dataclass
@@ -137,9 +134,9 @@ def _generate_figures(analysis: GameAnalysis, side: int) -> Iterator[tuple[str, 
     decisions_by_area: dict[str, list[DecisionAnalysis]] = defaultdict(list)
     for decision in decisions:
         decisions_by_area[decision.position_type].append(decision)
-        if decision.category == "cube":
-            decisions_by_area[CUBE_AREA].append(decision)
-    cube_statistics = compute_error_statistics(decisions_by_area[CUBE_AREA])
+    cube_statistics = compute_error_statistics(
+        decision for decision in decisions if decision.category == "cube"
+    )
     is_match = any(decision.scale for decision in analysis.decisions)
     yield "ratings", {
         **compute_error_statistics(decisions)._asdict(),
@@ -150,7 +147,6 @@ def _generate_figures(analysis: GameAnalysis, side: int) -> Iterator[tuple[str, 
         "cube_pr_loss": cube_statistics.pr_loss,
         "luck_points": None if is_match else sum_luck(decisions),
         "luck_mwc": sum_luck(decisions) if is_match else None,
-        "luck": sum_luck(decisions),
     }
     for area, area_decisions in decisions_by_area.items():
         if any(statistics := compute_error_statistics(area_decisions)):
