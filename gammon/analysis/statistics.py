@@ -96,6 +96,7 @@ def query_skill_report(
 ) -> SkillReport:
     update_ratings(log)
     condition, parameters = game_filter.build_condition(players, player)
+    game_order = results.get_game_order(log)
     cube_columns = "cube_pr_loss", "cube_pr_decision_count", *CubeErrorCounts._fields
     cube_sums_sql = ", ".join(f"ifnull(sum({column}), 0)" for column in cube_columns)
     with log.begin_transaction(is_write=False):
@@ -109,7 +110,7 @@ def query_skill_report(
         )
         game_rows = log.query_rows(
             "SELECT pr_loss, pr_decision_count FROM ratings "
-            f"WHERE pr_decision_count AND {condition} {results.get_game_order(log)}",
+            f"WHERE pr_decision_count AND {condition} {game_order}",
             parameters,
         )
     statistics_by_type = {area: ErrorStatistics._make(sums) for area, *sums in area_rows}

@@ -97,6 +97,7 @@ class PlayerResults(NamedTuple):
 
 def get_game_order(log: EventLog) -> str:
     """Return the ORDER BY clause for games. The short form is faster, and often equivalent."""
+    update_summaries(log)
     sql = "SELECT 1 FROM games WHERE is_dated LIMIT 1"
     has_imports = log.get_stream_version(IMPORTS) or log.query_rows(sql)
     return _GAME_ORDER if has_imports else "ORDER BY position"

@@ -156,8 +156,10 @@ def _create_position_columns(profiles: Sequence[PlayerProfile]) -> list[Column]:
         return Cell(format_reliable_pr(get_statistics(index, position_type)), is_bold=True)
 
     def format_sample_size(index: int, position_type: PositionType) -> Cell:
-        return Cell(format_count(get_statistics(index, position_type).pr_decision_count), "muted")
+        text = format_count(get_statistics(index, position_type).pr_decision_count)
+        return Cell(f"({text})" if is_pair else text, "muted")
 
+    is_pair = len(profiles) > 1
     max_pr = max(
         (
             get_reliable_pr(statistics) or 0
@@ -166,16 +168,15 @@ def _create_position_columns(profiles: Sequence[PlayerProfile]) -> list[Column]:
         ),
         default=0,
     )
-    columns = [Column(gettext("Kind of position"), format_position_type, min_width=110)]
+    columns = [Column(gettext("Kind of position"), format_position_type, min_width=130)]
     for index in range(len(profiles)):
         columns += [
             Column(gettext("PR"), partial(format_pr, index), align_right=True, glossary_term="pr"),
             Column("", partial(create_bar, index), min_width=30),
-            Column(
-                gettext("Decisions"),
-                partial(format_sample_size, index),
-                align_right=True,
-                drop_order=1,
-            ),
         ]
+        if is_pair:  # there is no room for a heading, so the count follows its PR
+            columns.insert(-1, Column("", partial(format_sample_size, index)))
+        else:
+            title = gettext("Decisions")
+            columns.append(Column(title, partial(format_sample_size, index), align_right=True))
     return columns

@@ -60,8 +60,9 @@ class ResultsScreen(RecordsScreen):
     def game_filter(self) -> GameFilter:
         return GameFilter(**self.filter_button.values)
 
-    def get_initial_focus(self) -> tk.Misc:
-        return self
+    def on_show(self) -> None:
+        self.player_ids = []
+        super().on_show()
 
     def show_players(self, *player_ids: str) -> None:
         self.prompt.close_prompt()

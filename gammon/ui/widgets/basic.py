@@ -3,7 +3,7 @@
 import tkinter as tk
 from functools import partial
 from tkinter import ttk
-from typing import Any, Iterator, Optional
+from typing import Iterator, Optional
 
 import customtkinter as ctk
 
@@ -61,10 +61,6 @@ def set_visible(widget: tk.Widget, is_visible: object) -> None:
 def configure_equal_columns(widget: tk.Misc, column_count: int, min_width: int = 0) -> None:
     for column in range(column_count):
         widget.columnconfigure(column, weight=1, uniform="all", minsize=scale_pixels(min_width))
-
-
-def create_scrollbar(parent: tk.Misc, scrolled_widget: Any) -> ttk.Scrollbar:
-    return ttk.Scrollbar(parent, command=scrolled_widget.yview, takefocus=False)
 
 
 class Label(tk.Label):
@@ -126,7 +122,7 @@ class Article(tk.Frame):
         self.text.configure(tabs=(scale_pixels(190),), selectbackground=colours.selection)
         self.text.tag_configure("heading", font=theme.get_font(16, True), foreground=colours.accent)
         self.text.tag_configure("heading", spacing1=scale_pixels(10))
-        scrollbar = create_scrollbar(self, self.text)
+        scrollbar = ttk.Scrollbar(self, command=self.text.yview, takefocus=False)
         self.text.configure(yscrollcommand=scrollbar.set)
         scrollbar.pack(side="right", fill="y")
         self.text.pack(fill="both", expand=True)

@@ -4,7 +4,6 @@ import tkinter as tk
 from typing import Any, Callable
 
 TkEvent = Any  # tk.Event is generic only for the type checker
-Event = TkEvent
 _REPEAT_WINDOW_MS = 700
 _LATIN_BY_RUSSIAN_KEY = dict(zip("йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm"))
 _CYRILLIC_KEYSYMS = range(0x6C0, 0x700)  # X11 orders them as KOI8-R does

@@ -229,10 +229,13 @@ class Table(RowList[Row]):
 
     def _draw_heading(self, column_index: int) -> None:
         column, y = self.columns[column_index], self._get_heading_height() // 2
-        x, anchor = self._column_spans[column_index][column.align_right], "we"[column.align_right]
-        self._draw_text(x, y, column.title, self._heading_font, "muted", anchor)
+        left, right = self._column_spans[column_index]
+        x, anchor = (right, "e") if column.align_right else (left, "w")
+        measure_width = partial(self._measure_text, self._heading_font)
+        [title] = fit_text(column.title, right - left, measure_width, wraps=False)
+        self._draw_text(x, y, title, self._heading_font, "muted", anchor)
         if self._is_sorted_by(column_index):
-            offset = self._measure_text(self._heading_font, column.title) + scale_pixels(3)
+            offset = measure_width(title) + scale_pixels(3)
             x += -offset if column.align_right else offset
             self.create_image(x, y, image=self._sort_icon, anchor=anchor)
 
