@@ -17,11 +17,12 @@ from pathlib import Path
 from bench.analysed_history import build_analysed_history
 from bench.common import format_durations, measure_command, measure_seconds
 from bench.window import measure_launch
+from gammon.application.maintenance import rebuild_tables
 from gammon.events.dice import generate_seed
 from gammon.events.log import EventLog
 from gammon.play.computer import simulate_games
 from gammon.play.profile import change_settings
-from gammon.projections.tables import rebuild_projections, update_projections
+from gammon.projections.tables import update_projections
 from gammon.ui.context import ScreenId
 from gammon.ui.desktop import get_switch_interval
 from gammon.ui.navigation import SECTION_TITLES
@@ -67,7 +68,7 @@ def measure_moves(path):
         for _ in range(MOVE_COUNT)
     ]
     print(f"  storing a move: {format_durations(durations)}")
-    rebuild_thread = threading.Thread(target=lambda: rebuild_projections(EventLog(path)))
+    rebuild_thread = threading.Thread(target=lambda: rebuild_tables(EventLog(path)))
     rebuild_thread.start()
     durations = []
     while not durations or (rebuild_thread.is_alive() and not match.state.finished):

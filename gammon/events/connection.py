@@ -11,7 +11,7 @@ from gammon.i18n import gettext, gettext_noop
 
 LOCK_TIMEOUT_SECONDS = 10
 LOCK_POLL_SECONDS = 0.001
-MAX_CONTINUOUS_WRITE_SECONDS = 0.035
+MAX_CONTINUOUS_WRITE_SECONDS = 0.01
 LOCK_YIELD_SECONDS = 0.002
 
 READ_ONLY_MESSAGE = gettext_noop("Gammon cannot use {path}: it is read-only.")

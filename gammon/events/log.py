@@ -34,8 +34,7 @@ from gammon.events.connection import (
     translate_storage_errors,
 )
 from gammon.events.storage import FORMAT_VERSION, OpenMode
-from gammon.events.times import format_timestamp as format_timestamp
-from gammon.events.times import parse_local_time as parse_local_time  # noqa: F401
+from gammon.events.times import format_timestamp
 from gammon.i18n import gettext
 
 if TYPE_CHECKING:
@@ -205,10 +204,8 @@ class EventLog:
         after_version: int = 0,
         skips_corrupt_events: bool = False,
         event_types: Collection[str] = (),
-        skip_damaged: bool = False,
     ) -> Iterator[StoredEvent]:
         """Return the events of `stream` after `after_version`, filtered by any `event_types`."""
-        skips_corrupt_events |= skip_damaged
         type_condition = f"AND type IN ({', '.join('?' * len(event_types))})" if event_types else ""
         rows = self.query_rows(
             "SELECT version, type, schema, time, CAST(data AS BLOB) FROM events "

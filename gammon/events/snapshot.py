@@ -28,7 +28,6 @@ class SnapshotLog(EventLog):
         after_version: int = 0,
         skips_corrupt_events: bool = False,
         event_types: Collection[str] = (),
-        skip_damaged: bool = False,
     ) -> Iterator[StoredEvent]:
         if not (after_version or skips_corrupt_events or event_types or stream in self._streams):
             self._streams[stream] = list(super().read_stream(stream))

@@ -27,8 +27,8 @@ ProgressCallback = Callable[[int, int], None]  # completed count, total count
 ProjectionType = TypeVar("ProjectionType", bound=Projection)
 
 # These bound the time for which a batch holds the write lock.
-MAX_BATCH_MATCH_COUNT = 50
-MAX_BATCH_EVENT_COUNT = 10_000
+MAX_BATCH_MATCH_COUNT = 30
+MAX_BATCH_EVENT_COUNT = 6000
 
 _projections: dict[str, Projection] = {}
 
