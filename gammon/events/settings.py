@@ -16,6 +16,7 @@ class NewGameChoices(Model):
     variant: VariantName = "backgammon"
     is_against_computer: StrictBool = True
     level: Level = "casual"
+    play_out_level: Level = "master"
     style: Optional[Style] = None  # None: by the level
     player_name: Text = ""
     friend_name: Text = ""

@@ -12,10 +12,6 @@ from gammon.ui.widgets.controls import Button, Dropdown
 TIMEOUT_SECONDS = 60  # the first wait may include compiling the engine
 
 
-def read_cells(table_view):
-    return [table_view.tree.set(item) for item in table_view.tree.get_children()]
-
-
 class Driver:
     def __init__(self, path):
         self.failures = []

@@ -133,7 +133,7 @@ class NewGameForm(tk.Frame):
         }
         for column, (name, title) in enumerate(switch_titles.items()):
             switch = Switch(self._rules_row, title, False, partial(self._handle_change, name))
-            switch.grid(row=0, column=column)
+            switch.grid(row=0, column=column, padx=(0, scale_pixels(8)))
             self.controls[name] = switch
 
     def _add_buttons(

@@ -72,10 +72,12 @@ class NewGameScreen(Screen):
         if position_record:
             position = position_record.position
             variant = position.variant.name
+            level = (self.app.settings.new_game or NewGameChoices()).play_out_level
             choices |= {
                 "side": position_record.side ^ position_record.doubled,
                 "cube": position.scoring_context.owner is not None,
                 "sport_rules": False,
+                "style": "balanced",
                 "stake": 1,
                 "dice": "app",
             }
@@ -129,7 +131,7 @@ class NewGameScreen(Screen):
     def _store_choices(self, choices: NewGameChoices) -> None:
         app = self.app
         if self._record:  # the other choices belong to the position
-            values = choices.dict(include={"player_name", "level", "style"})
+            values = {"player_name": choices.player_name, "play_out_level": choices.level}
             choices = match_setup.load_choices(app.log, app.players, app.settings).copy(
                 update=values
             )

@@ -8,7 +8,7 @@ from gammon.ui.widgets.basic import Label
 from gammon.ui.widgets.tooltip import add_glossary_tooltip
 
 FigureRow = tuple[str, str, str]
-COLUMN_WEIGHTS = (5, 7, 3)
+COLUMN_WEIGHTS = (5, 6, 4)
 
 
 class FigureSection(NamedTuple):
