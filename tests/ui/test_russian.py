@@ -24,8 +24,8 @@ XGID = "XGID=-a-B--E-B-a-dDB--b-bcb----:1:1:1:63:0:0:0:0:10"
 NON_PROSE_PATTERN = re.compile(r"\S*[/=]\S*|\.[a-z]+\b|\b[0-9a-f]{8,}\b")
 # Product names, key names and move notation, which are not translated.
 LATIN_NAMES = {
-    *"Gammon eXtreme Backgammon Studio Galaxy BackgammonHub Narde Feuga Kazaross English".split(),
-    *"Ctrl Shift Tab Enter Esc Escape Delete Home End Page Up Down bar off".split(),
+    *"Gammon eXtreme Backgammon Studio Galaxy BackgammonHub Kazaross English".split(),
+    *"Ctrl Shift Tab Enter Esc Escape Delete Home End Page Up Down".split(),
     POSITION_COLLECTION,
 }
 
