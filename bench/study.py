@@ -23,7 +23,7 @@ from gammon.play.computer import simulate_games
 from gammon.ui.context import ScreenId
 from gammon.ui.desktop import get_switch_interval
 from tests.helpers.driver import Driver
-from tests.helpers.matches import play_random_match, start_match
+from tests.helpers.transcription import create_random_transcription
 
 MATCH_LENGTH = 7
 STARTUP_SECONDS = 6  # the window builds its screens while it is idle
@@ -57,6 +57,8 @@ def measure_screens(window, match_id, mistakes):
         ScreenId.COLLECTIONS: {},
         ScreenId.REVIEW: {"match_id": match_id},
         ScreenId.MATCH_REPORT: {"match_id": match_id},
+        ScreenId.TRANSCRIPTION_FORM: {},
+        ScreenId.TRANSCRIPTION: {"match_id": match_id},
         ScreenId.EDITOR: {"position_record": mistakes[0].record},
         ScreenId.DRILL: {"puzzles": create_mistake_puzzles(mistakes)},
     }
@@ -72,17 +74,15 @@ def measure_screens(window, match_id, mistakes):
 
 def measure_searches(window):
     window.app.show_screen(ScreenId.MISTAKES)
-    filters, generator, durations = window.screen.filters, random.Random(1), []
+    screen, generator, durations = window.screen, random.Random(1), []
     options = {
-        filters.player_menu: [None, *window.app.players.names],
-        filters.category_menu: [None, "checker", "cube"],
-        filters.type_menu: [None, "opening", "race"],
-        filters.period_menu: ["all", "year"],
-        window.screen.order_menu: ["worst", "newest"],
+        "category": [None, "checker", "cube"],
+        "position_type": [None, "opening", "race"],
+        "period": ["all", "year"],
     }
-    for menu, values in list(options.items()) * 8:
-        value = generator.choice([values[0], generator.choice(values)])
-        durations.append(measure_drawing(window, partial(menu.select_value, value)))
+    for field_name, values in list(options.items()) * 12:
+        screen.filter_button.set_values(**{field_name: generator.choice(values)})
+        durations.append(measure_drawing(window, screen.update_view))
     print_durations("a search", durations)
 
 
@@ -109,7 +109,7 @@ def run_benchmark(path):
     window = Driver(path)
     app = window.app
     app.change_settings(background_analysis=False)
-    match = play_random_match(start_match(app.log, length=MATCH_LENGTH), random.Random(1), 0)
+    match = create_random_transcription(app.log, MATCH_LENGTH, random.Random(1))
     analyse_match(app.log, match.timeline, MASTER_DEPTH)
     deadline = time.perf_counter() + STARTUP_SECONDS
     window.wait_until(lambda: time.perf_counter() > deadline)

@@ -1,5 +1,6 @@
 """Types matches into the transcription, as a person who watches the list of plays would."""
 
+import contextlib
 import time
 
 from gammon.application.tasks import EngineExecutor
@@ -8,11 +9,13 @@ from gammon.application.transcription.drafts import PlayDraft
 from gammon.application.transcription.editor import TranscriptionEditor
 from gammon.application.transcription.keys import KeyInterpreter
 from gammon.application.transcription.play_filter import Hop, find_hops, format_hops
+from gammon.errors import CommandRejectedError
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
 from gammon.projections.actions import list_actions
 from gammon.projections.move_list import build_move_list, format_move_list_entry
 from gammon.projections.profile import PlayerRegistry
+from tests.helpers.matches import choose_random_command
 
 TIMEOUT_SECONDS = 120  # the first wait may include compiling the engine
 MAX_ARROW_COUNT = 5  # a play further down the list is typed
@@ -62,6 +65,15 @@ def create_transcription(log, variant="backgammon", length=5, **fields):
     return MatchAggregate(log, start_transcription(log, PlayerRegistry(log), details))
 
 
+def create_random_transcription(log, length, generator):
+    match = create_transcription(log, length=length)
+    with log.begin_transaction():
+        while not match.state.finished:
+            with contextlib.suppress(CommandRejectedError):  # a double as the opening roll
+                match.execute_command(choose_random_command(match.state, generator, 0))
+    return match
+
+
 def list_moves(timeline):
     """Return the side and text of each entry of the move lists of `timeline`."""
     return [
@@ -103,7 +115,7 @@ def _generate_play_keys(action, draft):
         yield "Up"
         return
     state = action.nodes[-2].state
-    if state.current_board not in draft.legal_plays.steps_by_board:
+    if any(node.event.type == "played_illegally" for node in action.nodes):
         yield from [
             "i",
             *format_hops(find_hops(state.board, state.current_board)).strip(),

@@ -64,7 +64,7 @@ def test_cube_table_has_take_points_mwc_and_every_score(window):
     rows = read_rows(panel.table)
     assert [row["For the doubler"] for row in rows] == ["No double", "Double, take", "Double, pass"]
     assert (rows[2]["Equity"], rows[2]["Diff."]) == ("+1.000", "best")
-    assert "Take point of Black" in window.get_text()
+    assert "Take point with these gammons" in window.get_text()
     window.press_keys("m")
     assert read_rows(panel.table)[2]["MWC"] == "50.00%"  # the score is then tied
     choose_tool(window, "At other scores")

@@ -1,6 +1,10 @@
+import pytest
+from freezegun import freeze_time
+
 from gammon.errors import GammonError
 from gammon.events.base import MAX_NOTE_LENGTH
 from gammon.events.match import MatchDescribed
+from gammon.events.match_config import TimeControl
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
 from tests.helpers.matches import create_blundered_game, create_move, start_match
@@ -14,6 +18,10 @@ from tests.helpers.study import (
     paste_text,
     type_text,
 )
+
+
+def raise_error(*_):
+    raise GammonError("The disk is full.")
 
 
 def get_selection(screen):
@@ -154,9 +162,6 @@ def test_note_is_truncated_to_max_length_and_saved_on_close(window, log):
 
 
 def test_note_is_preserved_for_its_match_after_failed_write(window, log, monkeypatch):
-    def raise_error(*_):
-        raise GammonError("The disk is full.")
-
     first_match, second_match = start_match(log, OPENING_POSITION), start_match(
         log, OPENING_POSITION
     )
@@ -171,6 +176,50 @@ def test_note_is_preserved_for_its_match_after_failed_write(window, log, monkeyp
     window.app.review_match(first_match.id)
     assert screen.note_editor.value == "mine"
     assert (read_notes(first_match), read_notes(second_match)) == (["mine"], [])
+
+
+@pytest.mark.parametrize("answer", [None, True])
+def test_closing_offers_a_refused_note_as_a_file(
+    window, log, monkeypatch, tmp_path, choose_file, answer
+):
+    window.app.review_match(start_match(log, OPENING_POSITION).id)
+    window.screen.note_editor.insert("end", "mine")
+    choose_file("asksaveasfilename", str(tmp_path / "notes.txt"))
+    with monkeypatch.context() as patch:
+        patch.setattr("tkinter.messagebox.askyesnocancel", lambda *_, **__: answer)
+        patch.setattr(MatchAggregate, "write_note", raise_error)
+        if answer:
+            window.close_window()
+            assert (tmp_path / "notes.txt").read_text("utf-8") == "mine\n"
+        else:
+            window.app.close()
+            assert window.root.winfo_exists() and window.screen.note_editor.value == "mine"
+
+
+def test_long_merged_note_is_shown_whole_and_copied_with_the_position(window, log):
+    match = create_blundered_game(log)
+    screen = open_review(window, match)
+    match.write_note(screen.review.row.note_version, "a" * 3000)
+    screen.note_editor.insert("end", "b" * 3000)
+    screen.note_editor.store_notes()
+    expected_text = f"{'a' * 3000}\n{'b' * 3000}"
+    assert [screen.note_editor.value] == read_notes(match) == [expected_text]
+    invoke_menu_item(window, screen.panel.menu_button, "Copy as text")
+    assert expected_text in window.root.clipboard_get()
+
+
+def test_score_sheet_shows_names_and_times_and_selects_a_clicked_move(window, log):
+    match = start_match(log, OPENING_POSITION, clock=TimeControl(delay_seconds=5, bank_seconds=600))
+    with freeze_time() as frozen_time:
+        match.start_clock()
+        frozen_time.tick(75)
+        match.execute_command(create_move((8, 3), (6, 1), end_turn=True))
+        match.execute_command(commands.Roll())
+    sheet = open_review(window, match).lists.score_sheet
+    titles, first_line = list(sheet.iterate_cells())[:2]
+    assert titles == ["", "Ann", "", "Bob", ""] and first_line[:3] == ["1", "3-1  8/5 6/5", "1:15"]
+    sheet.event_generate("<Button-1>", **dict(zip("xy", sheet.get_cell_centre(0, 3))))
+    assert window.screen.review.row.side == 1
 
 
 def test_match_report_shows_ratings_opens_review_and_exports_html(

@@ -20,7 +20,7 @@ from gammon.play.commands import Command
 from gammon.projections.actions import LineAction
 from gammon.projections.state import MatchState
 from gammon.rules.board import Board
-from gammon.rules.turn import Steps
+from gammon.rules.turn import Steps, find_forced_play, find_steps
 
 if TYPE_CHECKING:
     from gammon.engine.search import Engine
@@ -87,8 +87,9 @@ class PlayDraft(Draft):
         self.legal_plays = LegalPlays(state.position.turn)
         self._stored_action = stored_action
         self._ranked_options: list[Option] = []
-        if len(self.legal_plays.steps_by_board) == 1:
-            self.set_ranking(list(map(self._create_option, self.legal_plays.steps_by_board)))
+        turn = self.legal_plays.turn
+        if (forced_steps := find_forced_play(turn)) is not None:
+            self.set_ranking([self._create_option(turn.apply_steps(forced_steps).board)])
 
     def rank_options(self, engine: "Engine") -> list[Option]:
         candidates = engine.rank_plays(self.state.position, MASTER_DEPTH)
@@ -114,22 +115,25 @@ class PlayDraft(Draft):
                 raise CommandRejectedError(self.explain_mismatch(self.text))
             return super().get_command()
         board = apply_hops(self.legal_plays.turn, parse_hops(self.text))
-        if board in self.legal_plays.steps_by_board:
+        if board in self.legal_plays.boards:
             return self._create_option(board).command
         return commands.PlayIllegally(board)
 
     def toggle_illegal(self) -> None:
         self.is_illegal = not self.is_illegal
+        if not self.is_illegal and not self.options:
+            self.set_text("")
 
     def set_text(self, text: str) -> None:
         """`options` is empty if no play matches. Raises if `text` names a nonexistent point."""
-        hops, boards = parse_hops(text), self.find_boards(text)
+        hops = parse_hops(text)
         self.text, self.selected_index = text, 0
-        self.options = [option for option in self._ranked_options if option.board in boards]
         if text:
+            boards = self.find_boards(text)
+            self.options = [option for option in self._ranked_options if option.board in boards]
             self._select_board(self.legal_plays.find_exact_board(hops))
         else:
-            self.options.append(Option(None))
+            self.options = [*self._ranked_options, Option(None)]
 
     def explain_mismatch(self, text: str) -> str:
         template = gettext("{reason} If it was played anyway, press I.")
@@ -143,7 +147,7 @@ class PlayDraft(Draft):
 
     def is_whole_match(self, text: str) -> bool:
         """Return whether a legal play matches `text` exactly as it is typed."""
-        return bool(self._filter_boards(text))
+        return not text or bool(self._filter_boards(text))
 
     def _filter_boards(self, text: str) -> set[Board]:
         with contextlib.suppress(CommandRejectedError):
@@ -156,5 +160,5 @@ class PlayDraft(Draft):
                 self.selected_index = index
 
     def _create_option(self, board: Board, loss: Optional[float] = None) -> Option:
-        move = commands.Move(self.legal_plays.steps_by_board[board], end_turn=True)
-        return Option(move, board, loss)
+        steps = find_steps(self.legal_plays.turn, board) or ()  # the order that an import stores
+        return Option(commands.Move(steps, end_turn=True), board, loss)

@@ -281,7 +281,7 @@ class TranscriptionEditor:
         if self.misfit or not self.match.state.finished:
             self.select_end()
         else:
-            self.select_action(start)
+            self.select_action(start + bool(new_commands))
 
     def _rebase_line(self, start: int, stop: int, new_commands: Sequence[Command]) -> None:
         old_actions = self.actions

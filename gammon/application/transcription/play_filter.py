@@ -1,6 +1,7 @@
 """Matches typed notation, such as `13/7 8/`, against the legal plays of a roll."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple, Optional, Sequence
 
 from gammon.errors import CommandRejectedError
@@ -84,14 +85,21 @@ class LegalPlays:
 
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
-        self.steps_by_board = {board: steps for steps, board in generate_plays(turn)}
-        self._sequences = list(self.steps_by_board.items())
-        if len(set(turn.dice)) > 1:  # the two dice reach some boards by two routes
-            self._sequences += [
+
+    @cached_property
+    def boards(self) -> set[Board]:
+        return {board for board, _ in self._sequences}
+
+    @cached_property
+    def _sequences(self) -> list[tuple[Board, Steps]]:
+        sequences = [(board, steps) for steps, board in generate_plays(self.turn)]
+        if len(set(self.turn.dice)) > 1:  # the two dice reach some boards by two routes
+            sequences += [
                 (final_turn.board, (first_step, second_step))
-                for first_step, next_turn in get_legal_steps(turn).items()
+                for first_step, next_turn in get_legal_steps(self.turn).items()
                 for second_step, final_turn in get_legal_steps(next_turn).items()
             ]
+        return sequences
 
     def filter_boards(self, hops: Sequence[Hop]) -> set[Board]:
         """Return the boards of the plays that contain all of `hops`."""
@@ -103,7 +111,7 @@ class LegalPlays:
             board = apply_hops(self.turn, sorted(hops, key=lambda hop: -(hop.source or 0)))
         except CommandRejectedError:
             return None
-        return board if board in self.steps_by_board else None
+        return board if board in self.boards else None
 
     def explain_mismatch(self, hops: Sequence[Hop]) -> str:
         """Return the reason against the first of `hops` that no legal play can continue with."""

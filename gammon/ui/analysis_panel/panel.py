@@ -40,6 +40,7 @@ from gammon.ui.widgets.table import Table
 from gammon.ui.widgets.tooltip import Tooltip, format_glossary_terms
 
 ROW_HEIGHT = 22
+SPACER_ROW, SPACER_WEIGHT = 6, 1000  # takes the spare height, while only the table can shrink
 SummaryFormatter = Callable[[PositionAnalysis, bool], str]  # (analysis, use_plain_language)
 
 
@@ -239,6 +240,7 @@ class AnalysisPanel(tk.Frame):
             )
         self.rowconfigure(1, weight=int(shows_list))
         self.rowconfigure(2, weight=int(shows_map))
+        self.rowconfigure(SPACER_ROW, weight=SPACER_WEIGHT * shows_list)
         set_visible(self.table, shows_list)
         set_visible(self.heat_map, shows_map)
         set_visible(self.detail_label, is_expanded)
@@ -329,6 +331,7 @@ class AnalysisPanel(tk.Frame):
                 )
             )
             self.table.set_rows(rows)
+            self.table.set_visible_row_count(len(rows))
         self.table.select_row(
             study.current_index, False, study.selected_indices if study.plays else None
         )

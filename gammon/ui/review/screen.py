@@ -26,13 +26,13 @@ from gammon.ui.scenes import build_arrows
 from gammon.ui.study.match_heading import format_win_labels
 from gammon.ui.study.match_screen import MatchScreen, build_hop_arrows
 from gammon.ui.study.position_tools import PositionSource, PositionTools
-from gammon.ui.theme import scale_pixels
+from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.basic import create_frame, set_visible
 from gammon.ui.widgets.controls import Button
 from gammon.ui.widgets.icon_button import IconButton
 from gammon.ui.widgets.menu_button import IconMenuButton, MenuAction, MenuItem
 
-TABLE_HEIGHT_FRACTION = 0.44
+TABLE_HEIGHT_FRACTION = 0.47
 MAP_HEIGHT_FRACTION = 0.68
 MAX_PANEL_HEIGHT = 560
 MIN_SUMMARY_HEIGHT = 56
@@ -96,8 +96,10 @@ class ReviewScreen(MatchScreen):
         ]
         for column, (icon_name, key, description, callback) in enumerate(steps, 1):
             button = IconButton(row, icon_name, description, callback)
+            if icon_name not in ("previous", "next"):
+                button.set_style(False, theme.colours.page)
             button.grid(row=0, column=column, sticky="ew", padx=scale_pixels(2))
-            row.columnconfigure(column, minsize=scale_pixels(58))
+            row.columnconfigure(column, minsize=scale_pixels(54))
             self.shortcuts[key] = callback
         self.menu_button = IconMenuButton(row, self._list_menu_items, "menu")
         self.menu_button.grid(row=0, column=len(steps) + 1, sticky="e")

@@ -13,9 +13,9 @@ from gammon.ui.study.overlay_form import OverlayForm
 from gammon.ui.study.unsaved_text import UnsavedTextHolder
 from gammon.ui.theme import scale_pixels
 from gammon.ui.widgets.basic import Label, create_frame
-from gammon.ui.widgets.controls import Action, Entry
+from gammon.ui.widgets.controls import Entry
 from gammon.ui.widgets.keyboard import TkEvent
-from gammon.ui.widgets.menu_button import MenuButton
+from gammon.ui.widgets.menu_button import MenuAction, MenuButton
 
 
 class SaveForm(OverlayForm, UnsavedTextHolder):
@@ -80,11 +80,11 @@ class SaveForm(OverlayForm, UnsavedTextHolder):
             tags=tuple(parse_tags(self.tags_entry.value)),
         )
 
-    def _get_collection_actions(self) -> list[Action]:
+    def _get_collection_actions(self) -> list[MenuAction]:
         collection_names = list(list_collections(self._screen.app.log)) or [
             self.collection_entry.value
         ]
         return [
-            Action(name, partial(self.collection_entry.set_value, name))
+            MenuAction(name, partial(self.collection_entry.set_value, name))
             for name in collection_names
         ]

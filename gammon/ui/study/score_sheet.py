@@ -73,12 +73,14 @@ class ScoreSheet(Table[SheetLine]):
             self.set_rows(build_sheet_lines(entries))
 
     def select_entry(self, index: Optional[int]) -> None:
+        """With no such entry, select nothing and show the last line."""
         for line_index, line in enumerate(self.rows):
             if index is not None and index in line.entry_indices.values():
                 self.highlighted_column_indices = _COLUMN_INDICES[self.entries[index].side]
                 self.select_row(line_index)
                 return
         self.select_row(None)
+        self.scroll_to_end()
 
     def _get_cell(self, side: int, field_name: str, line: SheetLine) -> Cell:
         if side not in line.entry_indices:

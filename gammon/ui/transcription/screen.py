@@ -8,9 +8,10 @@ from gammon.application.transcription.drafts import Option, PlayDraft
 from gammon.application.transcription.editor import TranscriptionEditor
 from gammon.application.transcription.keys import KeyInterpreter
 from gammon.application.transcription.play_filter import parse_hops
-from gammon.i18n import format_number, gettext
+from gammon.i18n import gettext
 from gammon.play.aggregate import MatchAggregate
 from gammon.rules.board import Dice, get_own_points
+from gammon.ui.analysis_panel.tables import build_loss_cell
 from gammon.ui.board.scene import BoardClick, BoardTarget
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.play.dice_picker import DicePicker
@@ -155,13 +156,14 @@ class TranscriptionScreen(MatchScreen):
         self.prompt_label.set_text(title)
         typed_text = f"{play_draft.text if play_draft else ''} {interpreter.first_digit}"
         self.typed_label.set_text(" ".join(typed_text.split()), theme.colours.accent)
+        is_table_free = not options and not editor.is_waiting
+        self.option_table.set_empty_text(instructions if is_table_free else "")
         if interpreter.error:
             self.message_label.set_text(interpreter.error, theme.colours.bad)
         elif editor.is_at_misfit:
-            message = f"{texts.format_misfit(editor)} {instructions}"
-            self.message_label.set_text(message, theme.colours.warning)
+            self.message_label.set_text(texts.format_misfit(editor), theme.colours.warning)
         else:
-            self.message_label.set_text(instructions)
+            self.message_label.set_text("" if is_table_free else instructions)
         for button, action in zip(self._buttons, self._list_cube_actions()):
             button.set_action(Action(action.text, action.run))
         self.draw_board()
@@ -276,4 +278,4 @@ class TranscriptionScreen(MatchScreen):
 
 
 def _format_loss(option: Option) -> Cell:
-    return Cell(format_number(-option.loss, ".3f") if option.loss else "", "muted")
+    return build_loss_cell(option.loss)._replace(colour="muted") if option.loss else Cell("")

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from gammon.application.maintenance import find_integrity_errors
+from gammon.events.log import EventLog
 from gammon.rules.variants import VARIANTS
 from tests.helpers.matches import play_random_match, start_match
 from tests.helpers.transcription import generate_match_keys, list_moves
@@ -139,7 +140,7 @@ def test_clicks_and_drags_filter_like_typed_points(transcriber):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_random_match_is_typed_exactly_and_unassisted(create_transcriber, log, variant):
-    source = start_match(log, variant=variant, length=1, dice="typed")
+    source = start_match(EventLog(None), variant=variant, length=1, dice="typed")
     play_random_match(source, random.Random(3), double_probability=0)
     transcriber = create_transcriber(variant=variant, length=1)
     with log.begin_transaction():
