@@ -42,8 +42,7 @@ def list_first_attempts(timeline: Timeline, game: int) -> list[Attempt]:
     ]
     actions += [record for record in timeline.help_records if nodes[record.head].state.game == game]
     # Merged copies hold the same events in different orders, but with the same times.
-    is_merged = timeline.has_moved_head and timeline.state.config.seed
-    actions.sort(key=itemgetter(3, 0) if is_merged else itemgetter(0))
+    actions.sort(key=itemgetter(0) if timeline.state.config.is_recorded else itemgetter(3, 0))
     attempts: dict[tuple[DecisionKey, str, int], Attempt] = {}
     assisted_decisions: set[DecisionKey] = set()
     last_rolled_turn = 0

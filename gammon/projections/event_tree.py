@@ -58,7 +58,6 @@ class EventTree(abc.ABC, Generic[State]):
         self.nodes: dict[int, TreeNode[State]] = {}
         self.redo_stack: list[int] = []
         self.undone_tips: list[int] = []  # the head before each undo
-        self.has_moved_head = False  # by an import or a correction
         self.description: Optional[events.MatchDescribed] = None
         self.is_removed = False
         self.is_absorbed = False
@@ -140,7 +139,6 @@ class EventTree(abc.ABC, Generic[State]):
                 self._move_head(version, event.to)
             case events.HeadMoved():
                 self.redo_stack.clear()
-                self.has_moved_head = True
                 self._move_head(version, event.to)
             case _ if event.is_help:
                 self.help_records.append(HelpRecord(version, self.head, event, timestamp))
@@ -185,7 +183,6 @@ class EventTree(abc.ABC, Generic[State]):
         if event.take_back:
             self.assisted_games.add(self.state.game)
         elif self.head == previous_head.version:  # format 2 moved the head by this and a redo
-            self.has_moved_head = True
             return
         self.undone_tips.append(previous_head.version)
         if previous_head.state.finished and not self.is_seed_known(timestamp, version):
