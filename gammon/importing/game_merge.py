@@ -11,12 +11,12 @@ from gammon.events import match as events
 from gammon.events.match_config import MatchConfig
 from gammon.i18n import gettext
 from gammon.importing.copies import MatchCopy
-from gammon.importing.games import Game, split_games
+from gammon.importing.games import Game
+from gammon.importing.note_merge import merge_notes
 from gammon.play import commands
 from gammon.play.decide import decide_events
 from gammon.play.rebase import rebase_line
-from gammon.projections.actions import LineAction, list_actions, list_pending_actions
-from gammon.projections.notes import Note
+from gammon.projections.actions import LineAction
 from gammon.projections.state import MatchState, evolve_state
 from gammon.rules.players import BLACK
 from gammon.rules.scoring import is_crawford_game
@@ -51,14 +51,17 @@ def write_games(stored: MatchCopy, games: dict[int, Game], config: MatchConfig) 
         return
     if 1 in games:
         config = config.copy(update={"setup": games[1].config.setup})
-    old_line = list_actions(stored.timeline)
+    old_line = [action for game in stored.games.values() for action in game.actions]
     new_line = list(_iterate_actions(games, config.length))
     pairs = zip(old_line, new_line)
     start = sum(1 for _ in takewhile(lambda pair: _have_equal_events(*pair), pairs))
+    # A correction's pending actions continue its last game, and give way if that is replaced.
+    keeps_last_game = new_line[-1] is old_line[-1]
+    stop = len(old_line) + (0 if keeps_last_game else len(stored.timeline.pending_tips))
     new_config = None if config == stored.config else config
     if new_config or start < max(len(old_line), len(new_line)):
         stored.append_events(
-            rebase_line(stored.timeline, start, len(old_line), new_line[start:], new_config)
+            rebase_line(stored.timeline, start, stop, new_line[start:], new_config)
         )
 
 
@@ -77,33 +80,6 @@ def extend_played_match(stored: MatchCopy, incoming: MatchCopy, add_message: Add
             add_message(message.format(game=number))
             break
     merge_notes(stored, incoming)
-
-
-def merge_notes(stored: MatchCopy, incoming: MatchCopy) -> None:
-    """Add each note of `incoming` to the same action in `stored`, or else to the nearest one."""
-    timeline, source = stored.timeline, incoming.timeline
-    pending_versions = {
-        node.version for action in list_pending_actions(source) for node in action.nodes
-    }
-    for version, note in list(source.note_histories.items()):
-        # Gammon 2 copied the notes to a new root, and left the old ones behind.
-        if version < source.root and version not in pending_versions or version not in source.nodes:
-            continue
-        target = _find_same_version(stored, incoming, version)
-        if incoming.is_lossless:
-            stored.append_events(timeline.get_note(target).list_missing_events(note, target))
-            continue
-        # An export joins the notes of a turn into one comment, and may move it within its game.
-        state = timeline.nodes[target].state
-        known_notes = (
-            other_note
-            for other_version, other_note in timeline.note_histories.items()
-            if other_version == target
-            or stored.id == incoming.id
-            and timeline.nodes[other_version].state.game == state.game
-        )
-        known_note = reduce(Note.merge_note, known_notes, Note())
-        stored.append_events(known_note.list_comment_events(note.text, target))
 
 
 def _rank_game(copy: MatchCopy, number: int, rival: Optional[Game]) -> tuple[object, ...]:
@@ -147,7 +123,7 @@ def _iterate_actions(games: dict[int, Game], match_length: int) -> Iterator[Line
 
 
 def _have_equal_events(first: LineAction, second: LineAction) -> bool:
-    return first.nodes is second.nodes or (
+    return first is second or (
         [node.event for node in first.nodes] == [node.event for node in second.nodes]
     )
 
@@ -212,28 +188,3 @@ def _adapt_event(state: MatchState, event: events.GameEvent) -> list[events.Game
         return new_events
     is_computer = isinstance(event, events.Action) and state.config.seats[event.side].level
     return [event.copy(update={"by": "computer"}) if is_computer else event]
-
-
-def _find_same_version(stored: MatchCopy, incoming: MatchCopy, version: int) -> int:
-    """Return the version in `stored` of the event `version` of `incoming`, after corrections."""
-    node = incoming.timeline.nodes[version]
-    number = node.state.game
-    source_game = incoming.games.get(number)
-    if not source_game or version not in source_game.compute_anchors():
-        source_game = split_games(list_actions(incoming.timeline, version)).get(number)
-    game = stored.games.get(number)
-    if source_game and not (game and game.contains_game(source_game)):
-        former_games = stored.iterate_former_games(number)
-        replaced_game = next((old for old in former_games if old.contains_game(source_game)), None)
-        if replaced_game and stored.config.is_recorded:
-            game = replaced_game
-    if not (source_game and game):
-        nearest_number = min(stored.games, key=lambda other_number: abs(other_number - number))
-        return stored.games[nearest_number].actions[0].version
-    anchor = source_game.compute_anchors()[version]
-    versions = {other: version for version, other in reversed(game.compute_anchors().items())}
-    same_turn_versions = (
-        action.version for action in game.signed_actions[anchor[0] : anchor[0] + 1]
-    )
-    target = versions.get(anchor, next(same_turn_versions, game.actions[-1].version))
-    return stored.timeline.resolve_version(target)

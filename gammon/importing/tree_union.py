@@ -9,6 +9,7 @@ from gammon.events.log import StoredEvent
 from gammon.i18n import gettext
 from gammon.importing.copies import MatchCopy
 from gammon.importing.games import split_games
+from gammon.importing.note_merge import merge_revisions
 from gammon.projections.actions import list_actions
 from gammon.projections.timeline import Timeline
 
@@ -57,10 +58,9 @@ def unite_trees(stored: MatchCopy, incoming: MatchCopy, add_message: Callable[[s
                 "shows the shorter as taken back."
             )
         )
-    for version, note in source.note_histories.items():
-        if version in versions:
-            target = timeline.resolve_version(versions[version])
-            stored.append_events(timeline.get_note(target).list_missing_events(note, target))
+    noted_versions = (version for version in source.note_histories if version in versions)
+    targets = {version: timeline.resolve_version(versions[version]) for version in noted_versions}
+    merge_revisions(stored, incoming, targets)
 
 
 def _is_prefix(first: MatchCopy, second: MatchCopy) -> bool:

@@ -170,7 +170,8 @@ def test_histories_converge(tmp_path, seeded_dice, seed):
             getattr(scenario, name)(log, rng.choice(load_matches(log)))
         for log in scenario.logs:
             scenario.merge_alias(log, None)
-        scenario.exchange_all()
+        for _ in range(2):  # a merge of players can reveal copies, which the first round joins
+            scenario.exchange_all()
         assert not scenario.exchange_all()
     for log in scenario.logs:
         matches = load_matches(log)
