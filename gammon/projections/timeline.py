@@ -42,10 +42,6 @@ class Timeline(EventTree[MatchState]):
             version = self._successors[version]
         return version
 
-    def list_former_versions(self, version: int) -> list[int]:
-        """Return the other versions that resolve to `version`, oldest first."""
-        return sorted(old for old in self._successors if self.resolve_version(old) == version)
-
     def get_note(self, version: int) -> Note:
         return self.note_histories.get(self.resolve_version(version), Note())
 

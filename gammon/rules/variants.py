@@ -45,11 +45,6 @@ class Variant:
         return VARIANTS[self.weights_name]
 
     @property
-    def min_closing_count(self) -> int:
-        """The number of checkers that close a point."""
-        return 2 if self.rule_set.allows_hits else 1
-
-    @property
     def has_bar(self) -> bool:
         return self.rule_set.allows_hits
 

@@ -106,7 +106,6 @@ def test_notes_follow_replaced_and_kept_moves_and_outlive_deleted_ones(log):
     assert list_notes(match) == [None, "note 1", "note 2", "note 3", "note 4"]
     new_versions = [action.version for action in list_actions(match.timeline)]
     assert list(map(match.timeline.resolve_version, old_versions)) == new_versions
-    assert match.timeline.list_former_versions(new_versions[3]) == [old_versions[3]]
     match.rebase_line(4, 5, [])
     match.write_note(old_versions[2], "edited through its old version")
     assert list_notes(match)[2:] == ["edited through its old version", "note 3\nnote 4"]
