@@ -10,7 +10,7 @@ from typing import Container, Literal, NamedTuple, Optional
 from gammon.events.base import Count, Die, Id, Length, Model, Point
 from gammon.events.match_config import Checkers
 from gammon.i18n import gettext, gettext_noop
-from gammon.rules.variants import VariantName
+from gammon.rules.variants import VARIANTS, Variant, VariantName
 
 DATA_DIRECTORY = Path(__file__).parent / "data"
 
@@ -101,6 +101,10 @@ def load_courses() -> tuple[Course, ...]:
     )
 
 
-def get_course(lesson: Lesson) -> Course:
-    title = _COURSE_TITLES[lesson.variant, lesson.topic]
+def find_course(variant: Variant, topic: Topic) -> Course:
+    title = _COURSE_TITLES[variant.family.name, topic]
     return next(course for course in load_courses() if course.title == title)
+
+
+def get_course(lesson: Lesson) -> Course:
+    return find_course(VARIANTS[lesson.variant], lesson.topic)

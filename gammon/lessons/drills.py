@@ -8,10 +8,8 @@ from gammon.analysis.choices import compute_loss, get_best_choice
 from gammon.analysis.comparison import add_reasons
 from gammon.analysis.models import Choice, PlayAnalysis, PositionAnalysis, merge_analyses
 from gammon.events.log import EventLog
-from gammon.events.profile import LEARNING, DrillAnswered
 from gammon.lessons.practice import create_practice_match
 from gammon.lessons.puzzles import Puzzle
-from gammon.play.profile import append_event
 from gammon.rules.board import Board
 from gammon.rules.turn import Steps
 
@@ -42,7 +40,7 @@ class DrillResult(NamedTuple):
 
 
 class Drill:
-    """The `mark_` methods read no log, so they can run on the engine's thread."""
+    """The `grade_` methods read no log, so they can run on the engine's thread."""
 
     def __init__(self, log: EventLog, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
@@ -63,9 +61,6 @@ class Drill:
             Choice("take" if takes else "pass"),
         ]
         return self._grade_choices(engine, choices)
-
-    def record_answer(self, log: EventLog, result: DrillResult) -> None:
-        append_event(log, LEARNING, DrillAnswered(puzzle=self.puzzle.id, right=result.is_correct))
 
     def _grade_choices(self, engine: "Engine", choices: Sequence[Choice]) -> DrillResult:
         original_choice = self.puzzle.original
@@ -93,9 +88,8 @@ class Drill:
         analyses = [
             analyse_position(engine, position, required_board=board) for board in boards or [None]
         ]
-        analysis = self._refinements.refine_analysis(
-            functools.reduce(merge_analyses, analyses), choices[0]
-        )
+        analysis = functools.reduce(merge_analyses, analyses)
+        analysis = functools.reduce(self._refinements.refine_analysis, choices, analysis)
         if isinstance(analysis, PlayAnalysis):
             return add_reasons(
                 engine, analysis, [*boards, *(play.board for play in analysis.plays[:2])]

@@ -1,8 +1,8 @@
-"""Puzzles for drills, made from mistakes and from saved positions."""
+"""Puzzles, and those that are made from mistakes and from saved positions."""
 
 import json
 from collections import Counter
-from typing import Iterable, NamedTuple, Optional
+from typing import Iterable, Literal, NamedTuple, Optional
 
 from gammon.analysis.collections import SavedPosition
 from gammon.analysis.mistakes import Mistake, MistakeFilter, search_mistakes
@@ -10,11 +10,18 @@ from gammon.analysis.models import Choice
 from gammon.analysis.projection import update_ratings
 from gammon.analysis.ratings import BAD_THRESHOLD
 from gammon.events.log import EventLog
-from gammon.lessons.progress import LearningProgress
+from gammon.lessons.progress import LearningProgress, format_mistake_id, parse_mistake_ids
 from gammon.projections.profile import PlayerRegistry
+from gammon.rules.board import Dice
 from gammon.rules.position_record import PositionRecord
+from gammon.rules.turn import Steps
 
 OWN_MISTAKES = MistakeFilter(min_loss=BAD_THRESHOLD, humans_only=True)
+
+
+class OpeningPlay(NamedTuple):
+    dice: Dice
+    steps: Steps
 
 
 class Puzzle(NamedTuple):
@@ -25,6 +32,8 @@ class Puzzle(NamedTuple):
     version: Optional[int] = None  # of the move list's entry in `match_id`
     original: Optional[Choice] = None  # the choice made by `player`
     note: str = ""
+    question: Literal["decision", "pip_count", "take_point"] = "decision"
+    opening_play: Optional[OpeningPlay] = None  # the opponent's, which led to `record`
 
 
 class PuzzleCounts(NamedTuple):
@@ -37,7 +46,7 @@ def create_mistake_puzzles(mistakes: Iterable[Mistake]) -> list[Puzzle]:
     puzzles: dict[str, Puzzle] = {}
     for mistake in mistakes:
         if mistake.choice.kind not in ("resign", "accept"):
-            puzzle_id = f"{mistake.match_id}-{mistake.decision_version}"
+            puzzle_id = format_mistake_id(mistake.match_id, mistake.decision_version)
             puzzle = Puzzle(
                 puzzle_id,
                 mistake.record,
@@ -77,6 +86,13 @@ def list_own_puzzles(
     )
 
 
+def select_due_puzzles(puzzles: Iterable[Puzzle], progress: LearningProgress) -> list[Puzzle]:
+    """Return the due `puzzles`, stably sorted with previously answered ones first."""
+    progress.load_new_events()
+    due_puzzles = (puzzle for puzzle in puzzles if progress.get_repetition(puzzle.id).is_due)
+    return sorted(due_puzzles, key=lambda puzzle: puzzle.id not in progress.repetitions)
+
+
 def count_own_puzzles(
     log: EventLog, players: PlayerRegistry, progress: LearningProgress
 ) -> dict[str, PuzzleCounts]:
@@ -85,11 +101,9 @@ def count_own_puzzles(
     condition, parameters = OWN_MISTAKES.build_condition(players)
     condition += " AND NOT is_resignation"
     repetitions = progress.load_new_events().repetitions
-    not_due_ids = [
-        puzzle_id.rpartition("-")[::2]
-        for puzzle_id, state in repetitions.items()
-        if not state.is_due
-    ]
+    not_due_ids = parse_mistake_ids(
+        puzzle_id for puzzle_id, state in repetitions.items() if not state.is_due
+    )
     total_counts: Counter[str] = Counter()
     not_due_counts: Counter[str] = Counter()
     for player, puzzle_count in log.query_rows(

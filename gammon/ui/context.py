@@ -33,7 +33,7 @@ class ScreenId(enum.Enum):
     EDITOR = "position.screen:EditorScreen"
     LEARN = "learn.screen:LearnScreen"
     LESSON = "learn.lesson:LessonScreen"
-    GLOSSARY = "learn.glossary:GlossaryScreen"
+    REFERENCE = "learn.reference:ReferenceScreen"
     DRILL = "learn.drill:DrillScreen"
     SETTINGS = "settings.screen:SettingsScreen"
     ABOUT = "settings.about:AboutScreen"

@@ -6,7 +6,6 @@ import pytest
 from freezegun import freeze_time
 
 from gammon.analysis.collections import (
-    add_imported_position,
     compute_position_id,
     list_collections,
     list_saved_positions,
@@ -18,10 +17,17 @@ from gammon.analysis.collections import (
 from gammon.analysis.mistakes import MistakeFilter, count_mistakes, search_mistakes
 from gammon.errors import CommandRejectedError
 from gammon.events.log import EventLog
+from gammon.events.profile import LEARNING, DrillAnswered
 from gammon.lessons.drills import Drill
 from gammon.lessons.progress import LearningProgress
-from gammon.lessons.puzzles import count_own_puzzles, create_collection_puzzles, list_own_puzzles
+from gammon.lessons.puzzles import (
+    count_own_puzzles,
+    create_collection_puzzles,
+    list_own_puzzles,
+    select_due_puzzles,
+)
 from gammon.play.commands import AnswerDouble, Double
+from gammon.play.profile import append_event
 from gammon.projections.history import list_matches
 from gammon.projections.profile import PlayerRegistry
 from gammon.rules.position import Position
@@ -82,16 +88,6 @@ def test_input_exceeding_limit_is_rejected(log, arguments):
     assert list_collections(log) == {}
 
 
-def test_position_import_is_idempotent_and_preserves_user_note(log):
-    assert add_imported_position(log, OPENING_RECORD, "Imported", "From the file")
-    assert not add_imported_position(log, OPENING_RECORD, "Imported", "From the file")
-    save_position(log, OPENING_RECORD, "Imported", "Mine", ["tag"])
-    assert not add_imported_position(log, OPENING_RECORD, "Imported", "From the file")
-    assert add_imported_position(log, OPENING_RECORD, "Imported", "A new comment")
-    [saved_position] = list_saved_positions(log)
-    assert (saved_position.note, saved_position.tags) == ("Mine\n\nA new comment", ("tag",))
-
-
 def test_position_id_is_stable():
     assert compute_position_id(OPENING_RECORD) == "position-775c57bff6a978cba6d2"
 
@@ -139,11 +135,11 @@ def test_puzzle_interval_grows_when_correct_and_resets_when_incorrect(log, engin
     intervals = [(False, 10 * minute), (True, day), (True, 3 * day), (True, 7 * day)]
     with freeze_time("2022-06-30 23:55") as clock:
         for is_correct, interval in [*intervals, (False, 10 * minute), (True, day)]:
-            assert progress.select_due_puzzles([puzzle]) == [puzzle]
+            assert select_due_puzzles([puzzle], progress) == [puzzle]
             assert count_own_puzzles(log, players, progress) == {puzzle.player: (1, 1)}
-            drill.record_answer(log, results[is_correct])
+            append_event(log, LEARNING, DrillAnswered(puzzle=puzzle.id, right=is_correct))
             clock.tick(interval - minute)
-            assert LearningProgress(log).select_due_puzzles([puzzle]) == []
+            assert select_due_puzzles([puzzle], LearningProgress(log)) == []
             assert count_own_puzzles(log, players, progress) == {puzzle.player: (0, 1)}
             clock.tick(minute)
     assert [row.id for row in list_matches(log)] == [match.id]

@@ -3,7 +3,7 @@ import pytest
 from gammon.events.profile import LEARNING, DrillAnswered
 from gammon.lessons.attempt import compute_expected_board
 from gammon.lessons.course import load_courses, load_lessons
-from gammon.lessons.progress import LearningProgress
+from gammon.lessons.progress import load_completed_lessons
 from gammon.lessons.puzzles import list_own_puzzles
 from gammon.play import commands
 from gammon.play.profile import append_event
@@ -11,6 +11,7 @@ from gammon.projections.dice import query_dice_counts
 from gammon.projections.history import list_matches
 from gammon.rules.players import WHITE
 from gammon.rules.turn import find_steps, generate_plays
+from gammon.rules.variants import VARIANTS
 from gammon.ui.context import ScreenId
 from gammon.ui.learn.drill import DrillScreen
 from gammon.ui.learn.screen import LearnScreen
@@ -90,8 +91,9 @@ def solve_exercise(window, exercise, activate_target, activate_button):
 
 @pytest.mark.parametrize("course", load_courses(), ids=lambda course: course.title)
 def test_completing_course_opens_new_game_screen(window, course):
-    for text in ("Learn", course.title, "Start"):
-        window.click_button(text)
+    variant_name, topic = course.lessons[0].variant, course.lessons[0].topic
+    for text in ("Learn", VARIANTS[variant_name].title, topic.title(), "Start"):
+        window.choose_option(text)
     for lesson in course.lessons:
         if lesson.id in REJECTED_CLICKS:
             points, expected_message = REJECTED_CLICKS[lesson.id]
@@ -113,7 +115,7 @@ def test_completing_course_opens_new_game_screen(window, course):
     expected_level = "beginner" if course.lessons[0].topic == "rules" else "casual"
     assert window.screen.level_selector.value == expected_level
     log = window.app.log
-    assert LearningProgress(log).completed_lessons == {lesson.id for lesson in course.lessons}
+    assert load_completed_lessons(log) == {lesson.id for lesson in course.lessons}
     assert list_matches(log) == query_dice_counts(log, window.app.players) == []
 
 
@@ -167,14 +169,15 @@ def test_pip_counts_are_hidden_until_answered(window):
 
 def test_learn_screen_opens_rules_and_glossary(window):
     window.click_button("Learn")
-    window.click_button("Long narde")
-    assert "rule books differ" in window.screen.rules_article.text.get("1.0", "end")
+    window.choose_option("Long narde")
+    window.click_button("The rules")
+    assert "rule books differ" in window.screen.article.text.get("1.0", "end")
     window.activate_by_keyboard("Glossary")
     window.screen.search_entry.entry.focus_set()
     window.press_keys(*"craw")
     window.focus.event_generate("<KeyRelease-w>")
     assert window.screen.article.text.get("1.0", "end").startswith("Crawford rule\nWhen a player")
-    window.activate_by_keyboard("Lessons")
+    window.activate_by_keyboard("Back")
     assert isinstance(window.screen, LearnScreen)
 
 

@@ -8,7 +8,7 @@ from gammon.events.profile import LEARNING, LessonCompleted
 from gammon.i18n import gettext, pgettext
 from gammon.lessons.attempt import ExerciseAttempt
 from gammon.lessons.course import get_course, load_courses, load_lessons
-from gammon.lessons.progress import LearningProgress
+from gammon.lessons.progress import load_completed_lessons
 from gammon.play import commands
 from gammon.play.commands import Command
 from gammon.play.profile import append_event
@@ -232,7 +232,7 @@ class LessonScreen(BoardScreen):
             self.get_initial_focus().focus_set()
 
     def _record_completion(self) -> None:
-        if self._lesson.id not in LearningProgress(self.app.log).completed_lessons:
+        if self._lesson.id not in load_completed_lessons(self.app.log):
             append_event(self.app.log, LEARNING, LessonCompleted(lesson=self._lesson.id))
 
     def _show_solution(self) -> None:

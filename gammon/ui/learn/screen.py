@@ -1,31 +1,33 @@
-"""The Learn screen: the courses, the drills and the rules."""
+"""The Learn screen: one game's courses, trainers and reference, and the player's own drills."""
 
 import tkinter as tk
 from functools import partial
+from typing import Optional
 
-from gammon.i18n import gettext, ngettext, pgettext
-from gammon.lessons.course import Course, Lesson, load_courses
-from gammon.lessons.progress import LearningProgress
-from gammon.lessons.puzzles import Puzzle, PuzzleCounts, count_own_puzzles, list_own_puzzles
-from gammon.lessons.reference_pages import load_reference
-from gammon.rules.variants import VARIANTS, VariantName
+from gammon.i18n import gettext, pgettext
+from gammon.lessons.course import Course, Lesson, Topic, find_course
+from gammon.lessons.progress import load_completed_lessons
+from gammon.lessons.trainer_progress import TrainerProgress
+from gammon.lessons.trainers import Trainer, list_trainers
+from gammon.projections.history import find_latest_match
+from gammon.rules.variants import VARIANTS, Variant, VariantName
 from gammon.ui.context import AppContext, ScreenId
-from gammon.ui.screen import Screen, get_variant_titles, pack_horizontally
+from gammon.ui.learn.own_drills import OwnDrills
+from gammon.ui.learn.reference import ReferencePage, get_page_titles
+from gammon.ui.learn.trainer_text import format_statistics, get_trainer_title
+from gammon.ui.screen import Screen, create_button_row, get_variant_titles
 from gammon.ui.theme import scale_pixels
 from gammon.ui.widgets.basic import (
-    Article,
     Label,
     ProgressBar,
     configure_equal_columns,
     create_card,
     create_frame,
-    set_visible,
 )
 from gammon.ui.widgets.controls import Action, Button, Dropdown, SegmentedButton
-from gammon.ui.widgets.table import Column, Table
+from gammon.ui.widgets.table import Cell, Column, Table
 
-COURSE_COLUMN_COUNT = 2
-LEARNED_STREAK_LENGTH = 3  # consecutive correct answers after which a puzzle counts as learned
+TRAINER_ROW_HEIGHT = 32
 
 
 class LearnScreen(Screen):
@@ -33,61 +35,60 @@ class LearnScreen(Screen):
 
     def __init__(self, app: AppContext) -> None:
         super().__init__(app)
-        self._progress = LearningProgress(app.log)
-        self._puzzle_counts: dict[str, PuzzleCounts] = {}
-        heading = self.create_heading(gettext("Learn"))
-        show_glossary = partial(app.show_screen, ScreenId.GLOSSARY)
-        Button(heading, gettext("Glossary"), show_glossary).pack(side="right")
+        self._trainer_progress = TrainerProgress(app.log)
+        self._completed_ids: set[str] = set()
+        self._followed_match_id: Optional[str] = None
+        self._variant_dropdown: Dropdown[VariantName] = Dropdown(
+            self.create_heading(gettext("Learn")), get_variant_titles(), self._show_variant
+        )
+        self._variant_dropdown.pack(side="right")
         body = create_frame(self)
         body.pack(fill="both", expand=True)
         configure_equal_columns(body, 2)
         body.rowconfigure(1, weight=1)
         gap = scale_pixels(12)
         self._create_lessons_card(body).grid(
-            row=0, column=0, rowspan=2, sticky="nsew", padx=(0, gap)
+            row=0, column=0, rowspan=3, sticky="nsew", padx=(0, gap)
         )
-        self._create_drills_card(body).grid(row=0, column=1, sticky="nsew", pady=(0, gap))
-        self._create_rules_card(body).grid(row=1, column=1, sticky="nsew")
+        self._create_trainers_card(body).grid(row=0, column=1, sticky="nsew")
+        card, content = create_card(body, gettext("Drills from your own mistakes"))
+        card.grid(row=1, column=1, sticky="nsew", pady=gap)
+        self._own_drills = OwnDrills(content, app)
+        self._own_drills.pack(fill="x")
+        card, content = create_card(body, gettext("Reference"))
+        card.grid(row=2, column=1, sticky="nsew")
+        create_button_row(
+            content,
+            {title: partial(self._open_page, page) for page, title in get_page_titles().items()},
+        )
+
+    @property
+    def variant(self) -> Variant:
+        return VARIANTS[self._variant_dropdown.value]
 
     def get_initial_focus(self) -> tk.Misc:
         return self.start_button
 
     def on_show(self) -> None:
-        self._progress.load_new_events()
-        self._show_course(self._find_current_course())
-        self._puzzle_counts = count_own_puzzles(self.app.log, self.app.players, self._progress)
-        player_names = {player: self.app.players.get_name(player) for player in self._puzzle_counts}
-        self.player_dropdown.set_options(player_names or {"": ""})
-        self._show_drill_status()
+        # A game chosen in the dropdown stays until another match is played.
+        match = find_latest_match(self.app.log)
+        if match and match.id != self._followed_match_id:
+            self._followed_match_id = match.id
+            self._variant_dropdown.set_value(VARIANTS[match.variant].name)
+        self._completed_ids = load_completed_lessons(self.app.log)
+        self._own_drills.load_counts()
+        self._show_variant()
 
     def _create_lessons_card(self, parent: tk.Misc) -> tk.Frame:
         card, content = create_card(parent, gettext("Lessons"))
-        course_grid, progress_row = create_frame(content), create_frame(content)
-        course_grid.pack(fill="x")
-        configure_equal_columns(course_grid, COURSE_COLUMN_COUNT)
-        self._course_buttons = [
-            Button(
-                course_grid,
-                course.translated_title,
-                partial(self._show_course, course),
-                is_compact=True,
-            )
-            for course in load_courses()
-        ]
-        for index, button in enumerate(self._course_buttons):
-            row, column = divmod(index, COURSE_COLUMN_COUNT)
-            button.grid(
-                row=row, column=column, sticky="ew", padx=scale_pixels(2), pady=scale_pixels(2)
-            )
-        progress_row.pack(fill="x", padx=scale_pixels(2), pady=scale_pixels(10))
-        self.start_button = Button(progress_row, gettext("Start"), lambda: None)
-        self._count_label = Label(progress_row, muted=True)
-        self._progress_bar = ProgressBar(progress_row)
-        self.start_button.grid(row=0, column=0, sticky="ew")
-        self._progress_bar.grid(row=0, column=1, sticky="ew", padx=scale_pixels(10))
-        self._count_label.grid(row=0, column=2)
-        progress_row.columnconfigure(0, minsize=scale_pixels(110))
-        progress_row.columnconfigure(1, weight=1)
+        topics: dict[Topic, str] = {
+            "rules": pgettext("course", "Rules"),
+            "strategy": pgettext("course", "Strategy"),
+        }
+        self._topic_selector: SegmentedButton[Topic] = SegmentedButton(
+            content, topics, "rules", self._show_course, is_compact=True, column_count=len(topics)
+        )
+        self._topic_selector.pack(fill="x")
         completed_text = pgettext("lesson", "done")
         self.lesson_table: Table[Lesson] = Table(
             content,
@@ -100,123 +101,77 @@ class LearnScreen(Screen):
             get_colour=lambda lesson: "muted" if self._is_completed(lesson) else "",
             activates_on_click=True,
         )
-        self.lesson_table.pack(fill="both", expand=True)
+        self.lesson_table.pack(fill="both", expand=True, pady=scale_pixels(8))
+        progress_row = create_frame(content)
+        progress_row.pack(fill="x", padx=scale_pixels(2))
+        self.start_button = Button(progress_row, gettext("Start"), lambda: None)
+        self._count_label = Label(progress_row, size=13, muted=True)
+        self._progress_bar = ProgressBar(progress_row)
+        self.start_button.grid(row=0, column=0, sticky="ew")
+        self._progress_bar.grid(row=0, column=1, sticky="ew", padx=scale_pixels(10))
+        self._count_label.grid(row=0, column=2)
+        progress_row.columnconfigure(0, minsize=scale_pixels(110))
+        progress_row.columnconfigure(1, weight=1)
         return card
 
-    def _create_drills_card(self, parent: tk.Misc) -> tk.Frame:
-        card, content = create_card(parent, gettext("Drills from your own mistakes"))
-        content.columnconfigure(0, weight=1)
-        self._drill_label = Label(content, muted=True, wrap=True)
-        self._drill_label.grid(row=0, sticky="ew", padx=scale_pixels(2))
-        self._drill_controls = row = create_frame(content)
-        row.grid(row=1, sticky="ew", pady=(scale_pixels(8), 0))
-        self.player_dropdown: Dropdown[str] = Dropdown(row, {"": ""}, self._show_drill_status, 200)
-        self.practise_button = Button(row, gettext("Practise"), self._start_drill, primary=True)
-        pack_horizontally(self.player_dropdown, self.practise_button)
-        return card
-
-    def _create_rules_card(self, parent: tk.Misc) -> tk.Frame:
-        card, content = create_card(parent, gettext("The rules"))
-        self._variant_selector: SegmentedButton[VariantName] = SegmentedButton(
-            content, get_variant_titles(), "backgammon", self._show_rules, is_compact=True
+    def _create_trainers_card(self, parent: tk.Misc) -> tk.Frame:
+        card, content = create_card(parent, gettext("Trainers"))
+        self.trainer_table: Table[Trainer] = Table(
+            content,
+            [
+                Column("", lambda row: Cell(get_trainer_title(row), "accent", True), min_width=100),
+                Column("", self._format_trainer_status, align_right=True),
+            ],
+            on_activate=self._start_trainer,
+            activates_on_click=True,
+            row_height=TRAINER_ROW_HEIGHT,
         )
-        self._variant_selector.pack(fill="x", pady=(scale_pixels(2), scale_pixels(6)))
-        self.rules_article = Article(content)
-        self.rules_article.pack(fill="both", expand=True)
-        self._show_rules()
+        self.trainer_table.pack(fill="x")
         return card
 
-    def _show_rules(self) -> None:
-        self.rules_article.set_text(load_reference(VARIANTS[self._variant_selector.value]))
+    @property
+    def _course(self) -> Course:
+        return find_course(self.variant, self._topic_selector.value)
 
     def _is_completed(self, lesson: Lesson) -> bool:
-        return lesson.id in self._progress.completed_lessons
+        return lesson.id in self._completed_ids
 
-    def _find_current_course(self) -> Course:
-        """Return the first course that is started but unfinished, or else the first unfinished."""
-        completed_ids = self._progress.completed_lessons
-        unfinished_courses = [
-            course for course in load_courses() if course.find_next_lesson(completed_ids)
-        ]
-        started_courses = [
-            course for course in unfinished_courses if course.count_completed_lessons(completed_ids)
-        ]
-        return (started_courses or unfinished_courses or load_courses())[0]
+    def _show_variant(self) -> None:
+        trainers = list_trainers(self.variant)
+        self.trainer_table.set_visible_row_count(len(trainers))
+        self.trainer_table.set_rows(trainers)
+        rules, strategy = find_course(self.variant, "rules"), find_course(self.variant, "strategy")
+        has_finished_rules = not rules.find_next_lesson(self._completed_ids)
+        has_started_strategy = strategy.count_completed_lessons(self._completed_ids)
+        topic: Topic = "strategy" if has_finished_rules or has_started_strategy else "rules"
+        self._topic_selector.set_value(topic)
+        self._show_course()
 
-    def _show_course(self, course: Course) -> None:
-        self._course, completed_ids = course, self._progress.completed_lessons
-        for button, button_course in zip(self._course_buttons, load_courses()):
-            button.set_style(button_course is course)
+    def _show_course(self) -> None:
+        course = self._course
         self.lesson_table.set_rows(course.lessons)
-        completed_count, lesson_count = course.count_completed_lessons(completed_ids), len(
-            course.lessons
-        )
+        count, total = course.count_completed_lessons(self._completed_ids), len(course.lessons)
         self._count_label.set_text(
-            gettext("{count} of {total} done").format(count=completed_count, total=lesson_count)
+            gettext("{count} of {total} done").format(count=count, total=total)
         )
-        self._progress_bar.set_progress(completed_count, lesson_count)
-        next_lesson = course.find_next_lesson(completed_ids)
+        self._progress_bar.set_progress(count, total)
+        next_lesson = course.find_next_lesson(self._completed_ids)
         if next_lesson is None:
             text = gettext("Start again")
         else:
-            text = gettext("Continue") if completed_count else gettext("Start")
+            text = gettext("Continue") if count else gettext("Start")
         open_lesson = partial(self._open_lesson, next_lesson or course.lessons[0])
         self.start_button.set_action(Action(text, open_lesson, primary=True))
+
+    def _format_trainer_status(self, trainer: Trainer) -> Cell:
+        statistics = self._trainer_progress.compute_statistics(trainer)
+        return Cell(format_statistics(trainer, statistics), "muted")
 
     def _open_lesson(self, lesson: Lesson) -> None:
         self.app.show_screen(ScreenId.LESSON, lesson_id=lesson.id)
 
-    def _list_player_puzzles(self) -> list[Puzzle]:
-        return list_own_puzzles(self.app.log, self.app.players, self.player_dropdown.value)
+    def _start_trainer(self, trainer: Trainer) -> None:
+        self.app.show_screen(ScreenId.DRILL, trainer=trainer)
 
-    def _show_drill_status(self) -> None:
-        puzzle_counts = self._puzzle_counts.get(self.player_dropdown.value)
-        set_visible(self._drill_controls, puzzle_counts)
-        if puzzle_counts is None:
-            text = gettext("Once a game has been analysed, each bad play becomes a puzzle here.")
-        else:
-            self.practise_button.set_enabled(puzzle_counts.due_count)
-            text = " ".join(
-                filter(
-                    None,
-                    (self._format_puzzle_counts(puzzle_counts), self._format_answer_statistics()),
-                )
-            )
-        self._drill_label.set_text(text)
-
-    def _format_puzzle_counts(self, puzzle_counts: PuzzleCounts) -> str:
-        puzzle_count = puzzle_counts.total_count
-        if puzzle_counts.due_count:
-            return ngettext(
-                "{count} puzzle, {due} due now.", "{count} puzzles, {due} due now.", puzzle_count
-            ).format(count=puzzle_count, due=puzzle_counts.due_count)
-        repetitions = (
-            self._progress.get_repetition(puzzle.id) for puzzle in self._list_player_puzzles()
-        )
-        due_time = min(repetition.due_time for repetition in repetitions if repetition.due_time)
-        return ngettext(
-            "{count} puzzle, none due before {time}.",
-            "{count} puzzles, none due before {time}.",
-            puzzle_count,
-        ).format(count=puzzle_count, time=f"{due_time:%Y-%m-%d %H:%M}")
-
-    def _format_answer_statistics(self) -> str:
-        repetitions = self._progress.repetitions.values()
-        answer_count = sum(repetition.answer_count for repetition in repetitions)
-        if not answer_count:
-            return ""
-        return ngettext(
-            "In all drills: {correct} of {count} answer right, and {learned} learned.",
-            "In all drills: {correct} of {count} answers right, and {learned} learned.",
-            answer_count,
-        ).format(
-            correct=sum(repetition.correct_count for repetition in repetitions),
-            count=answer_count,
-            learned=sum(
-                repetition.streak_length >= LEARNED_STREAK_LENGTH for repetition in repetitions
-            ),
-        )
-
-    def _start_drill(self) -> None:
-        if puzzles := self._progress.select_due_puzzles(self._list_player_puzzles()):
-            self.app.show_screen(ScreenId.DRILL, puzzles=puzzles)
+    def _open_page(self, page: ReferencePage) -> None:
+        self.app.show_screen(ScreenId.REFERENCE, page=page, variant=self.variant)
