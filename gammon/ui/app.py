@@ -50,7 +50,7 @@ PREBUILT_SCREENS = (
     *(ScreenId.PLAY, ScreenId.NEW_GAME, ScreenId.REVIEW, ScreenId.HISTORY, ScreenId.MISTAKES),
     *(ScreenId.RESULTS, ScreenId.MATCH_REPORT, ScreenId.EDITOR, ScreenId.DRILL, ScreenId.DICE),
     *(ScreenId.LEARN, ScreenId.COLLECTIONS, ScreenId.SETTINGS),
-    *(ScreenId.TRANSCRIPTION_FORM, ScreenId.TRANSCRIPTION),
+    *(ScreenId.TRANSCRIPTION_FORM, ScreenId.TRANSCRIPTION, ScreenId.REFERENCE, ScreenId.LESSON),
 )
 NON_REPEATING_SHORTCUTS = ("r", "d")  # key auto-repeat is ignored for roll and double
 
