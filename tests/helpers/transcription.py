@@ -95,6 +95,8 @@ def generate_action_keys(action, editor):
     event = next((node.event for node in action.nodes if node.event.type == "rolled"), action.event)
     if event.type in _CUBE_KEYS:
         yield _CUBE_KEYS[event.type]
+    elif event.type == "turn_ended":
+        yield from ["Return"] * (2 if editor.draft else 1)
     elif event.type == "rolled":
         dice = sorted(event.dice, reverse=not event.side) if event.turn == 1 else event.dice
         yield from map(str, dice)

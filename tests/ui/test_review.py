@@ -3,10 +3,13 @@ from freezegun import freeze_time
 
 from gammon.errors import GammonError
 from gammon.events.base import MAX_NOTE_LENGTH
+from gammon.events.external_analysis import ExternalAnalysisImported, compute_decision_key
 from gammon.events.match import MatchDescribed
 from gammon.events.match_config import TimeControl
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
+from gammon.play.profile import append_event
+from tests.helpers.analysis import analyse_decisions
 from tests.helpers.matches import create_blundered_game, create_move, start_match
 from tests.helpers.study import (
     OPENING_POSITION,
@@ -16,6 +19,7 @@ from tests.helpers.study import (
     invoke_menu_item,
     open_review,
     paste_text,
+    read_rows,
     type_text,
 )
 
@@ -220,6 +224,22 @@ def test_score_sheet_shows_names_and_times_and_selects_a_clicked_move(window, lo
     assert titles == ["", "Ann", "", "Bob", ""] and first_line[:3] == ["1", "3-1  8/5 6/5", "1:15"]
     sheet.event_generate("<Button-1>", **dict(zip("xy", sheet.get_cell_centre(0, 3))))
     assert window.screen.review.row.side == 1
+
+
+def test_imported_analysis_is_shown_beside_ours_and_disagreements_are_listed(window, log):
+    match = create_blundered_game(log)
+    position = analyse_decisions(match)[1].record.position
+    key = compute_decision_key(position.board, position.dice, (0, 0), 1)
+    evaluation = "ply:4 0.500 0.100 0.010 0.100 0.010"
+    decisions = f"{key},xrxw {evaluation} 0.3000,mghg {evaluation} 0.1000\n"
+    append_event(log, match.id, ExternalAnalysisImported(program="xg", decisions=decisions))
+    screen = open_review(window, match)
+    invoke_menu_item(window, screen.panel.menu_button, "Where XG disagrees")
+    [row] = read_rows(screen.lists.disagreement_table)
+    assert (row["Gammon"], row["The file"]) == ("13/7 8/7", "XG: 24/23 24/18")
+    screen.lists.disagreement_table.select_row(0)
+    assert read_rows(screen.panel.table)[0]["XG"] == "+0.100"
+    assert "XG, 4-ply: 24/23 24/18 is better by 0.200." in window.get_text()
 
 
 def test_match_report_shows_ratings_opens_review_and_exports_html(

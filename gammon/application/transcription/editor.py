@@ -105,9 +105,9 @@ class TranscriptionEditor:
 
     def move_cursor(self, offset: int) -> None:
         """Move by `offset` actions, not counting the starts of games."""
-        index = self._get_cursor_index()
-        indices = range(index + 1, len(self.actions)) if offset > 0 else range(index - 1, -1, -1)
-        stops = [index for index in indices if not _is_game_start(self.actions[index])]
+        cursor_index, indices = self._get_cursor_index(), self._list_entered_indices()
+        stops = [index for index in indices if (index - cursor_index) * offset > 0]
+        stops.sort(reverse=offset < 0)
         if offset > len(stops):
             self.select_end()
         elif stops:
@@ -128,7 +128,8 @@ class TranscriptionEditor:
     def cancel_roll(self, previous_draft: PlayDraft) -> None:
         """Revert `enter_roll`, before which `previous_draft` was open."""
         if self.cursor is None:
-            self.retract_actions(2)
+            indices = self._list_entered_indices()
+            self.match.rebase_line(indices[-2], len(self.actions), [[previous_draft.roll]])
         self.set_draft(previous_draft)
 
     def reload_match(self) -> None:
@@ -151,8 +152,8 @@ class TranscriptionEditor:
         else:
             self.enter_roll(draft.roll.dice, 1 - draft.state.side)
 
-    def enter_cube_action(self, command: Command) -> None:
-        """Before the end, replace a selected cube action, or insert `command` before a roll."""
+    def enter_command(self, command: Command) -> None:
+        """Before the end, replace the selected action, or insert `command` if that is a roll."""
         if self.cursor is None:
             self._append_commands([*self._get_accepting_commands(), command])
         else:
@@ -170,8 +171,10 @@ class TranscriptionEditor:
         self.set_draft(ResignationDraft(self.state))
 
     def accept_draft(self) -> None:
+        """Without a draft, pass the turn of a side that is closed out and did not roll."""
         if not self.draft:
-            raise CommandRejectedError(gettext("Enter the two dice, each from 1 to 6."))
+            self.enter_command(commands.EndTurn())
+            return
         accepting_commands = self._get_accepting_commands()
         if self.cursor is not None:
             roll = [self.draft.roll] if isinstance(self.draft, PlayDraft) else []
@@ -190,16 +193,16 @@ class TranscriptionEditor:
     def delete_action(self) -> None:
         """Delete the selected action; at the end, the last one."""
         if self.cursor is None:
-            self.retract_actions(1, reopens_play=False)
+            self.retract_action(reopens_play=False)
         else:
             self._store_correction([])
 
-    def retract_actions(self, action_count: int, reopens_play: bool = True) -> None:
-        """Remove the last `action_count` actions. `reopens_play` keeps the roll of the first."""
-        indices = [index for index, action in enumerate(self.actions) if not _is_game_start(action)]
+    def retract_action(self, reopens_play: bool = True) -> None:
+        """Remove the last action. If it is a played roll, `reopens_play` keeps the roll."""
+        indices = self._list_entered_indices()
         if not indices:
             raise CommandRejectedError(gettext("There is nothing to undo."))
-        start = indices[-action_count]
+        start = indices[-1]
         action = self.actions[start]
         roll = _get_roll(action) if reopens_play and len(action.nodes) > 1 else None
         if not roll and start > 1 and _is_game_start(self.actions[start - 1]):
@@ -233,6 +236,9 @@ class TranscriptionEditor:
         if self._ranking_task:
             self._ranking_task.cancel()
 
+    def _list_entered_indices(self) -> list[int]:
+        return [index for index, action in enumerate(self.actions) if not _is_game_start(action)]
+
     def _get_cursor_index(self) -> int:
         if self.cursor is not None:
             return self.cursor
@@ -245,7 +251,7 @@ class TranscriptionEditor:
         self.cursor, self.is_inserting = cursor, False
         state, draft = self.state, None
         if cursor is None and state.phase == "moving":
-            draft = PlayDraft(state, commands.Roll(state.dice), stored_action)
+            draft = PlayDraft(state, commands.Roll(state.dice, state.side), stored_action)
         elif (action := self.selected_action) and (roll := _get_roll(action)):
             try:
                 draft = self._create_play_draft(roll)
@@ -300,7 +306,7 @@ def _get_roll(action: LineAction) -> Optional[commands.Roll]:
     event = action.event
     if not isinstance(event, Rolled):
         return None
-    return commands.Roll(event.dice, event.side if event.turn == 1 else None)
+    return commands.Roll(event.dice, event.side)
 
 
 def _apply_commands(state: MatchState, new_commands: Sequence[Command]) -> MatchState:

@@ -43,13 +43,11 @@ class KeyInterpreter:
         editor.on_ranked = self._process_inputs
         take, refuse = (commands.AnswerDouble(take=take) for take in (True, False))
         self._actions_by_key: dict[str, Callable[[], object]] = {
-            "d": partial(editor.enter_cube_action, commands.Double()),
-            "t": partial(editor.enter_cube_action, take),
-            "p": partial(editor.enter_cube_action, refuse),
-            "-": partial(editor.enter_cube_action, refuse),
-            "+": lambda: editor.enter_cube_action(
-                take if self._is_answering else commands.Double()
-            ),
+            "d": partial(editor.enter_command, commands.Double()),
+            "t": partial(editor.enter_command, take),
+            "p": partial(editor.enter_command, refuse),
+            "-": partial(editor.enter_command, refuse),
+            "+": lambda: editor.enter_command(take if self._is_answering else commands.Double()),
             "r": editor.begin_resignation,
             "s": editor.switch_starter,
             "i": lambda: self._get_play_draft().toggle_illegal(),
@@ -149,7 +147,7 @@ class KeyInterpreter:
         elif key == "BackSpace":
             self._erase_input()
         elif key == "b" and self._is_answering:
-            self.editor.enter_cube_action(commands.Beaver())
+            self.editor.enter_command(commands.Beaver())
         elif key in _NAMES_BY_INITIAL:
             self._type_name(_NAMES_BY_INITIAL[key])
         elif key in (" ", "*", "(", ")"):
@@ -221,7 +219,7 @@ class KeyInterpreter:
         elif draft and not isinstance(draft, PlayDraft):
             editor.select_end()
         else:
-            editor.retract_actions(1)
+            editor.retract_action()
 
     def _cancel_input(self) -> None:
         draft = self.editor.draft

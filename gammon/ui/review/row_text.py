@@ -72,6 +72,8 @@ def format_row_message(
         return gettext("This play broke the rules, but it stood.")
     if row.decision:
         return explain_decision(row.decision, uses_plain_language)
+    if row.entry and row.entry.after.result and not row.entry.after.result.points:
+        return gettext("The game was settled for no points.")
     if row.is_result:
         return gettext("{player} wins the game.").format(player=player_names[row.side])
     return "" if review.game_analysis else gettext("Analysing...")

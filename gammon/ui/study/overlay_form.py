@@ -21,7 +21,11 @@ class OverlayForm(tk.Frame):
         self.configure(highlightthickness=scale_pixels(2), highlightbackground=colours.accent)
         self.configure(highlightcolor=colours.accent)
         self._screen = screen
-        self._screen_shortcuts = screen.shortcuts
+        # While another form is open, `screen.shortcuts` are that form's.
+        forms = [form for form in screen.winfo_children() if isinstance(form, OverlayForm)]
+        self._screen_shortcuts: dict[str, Callable[[], object]] = (
+            screen.shortcuts if forms[0] is self else forms[0]._screen_shortcuts
+        )
         Label(self, title, 17, bold=True)
 
     def close_form(self) -> None:

@@ -5,7 +5,7 @@ import pytest
 from gammon.application.maintenance import find_integrity_errors
 from gammon.events.log import EventLog
 from gammon.rules.variants import VARIANTS
-from tests.helpers.matches import play_random_match, start_match
+from tests.helpers.matches import create_position, play_random_match, start_match
 from tests.helpers.transcription import generate_match_keys, list_moves
 
 
@@ -127,6 +127,14 @@ def test_backspace_reopens_the_previous_play_and_crosses_games(transcriber):
     assert transcriber.list_moves() == [(0, "3-1")]
     assert transcriber.editor.draft.selected_option.board[20] == 1
     assert "nothing" in transcriber.press_keys("BackSpace", "BackSpace")
+
+
+def test_enter_passes_a_turn_without_a_roll_only_when_closed_out(create_transcriber, log):
+    position = create_position({25: 1}, {13: 3, **dict.fromkeys(range(1, 7), 2)})
+    transcriber = create_transcriber(start_match(log, position, dice="imported"))
+    assert not transcriber.press_keys("Return")
+    assert "Roll the dice" in transcriber.press_keys("Return", *"21")
+    assert transcriber.list_moves() == [(1, "2-1")]
 
 
 def test_clicks_and_drags_filter_like_typed_points(transcriber):
