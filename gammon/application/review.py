@@ -104,6 +104,7 @@ class MatchReview:
 
     def select_version(self, version: int, is_cube: bool = False) -> None:
         """Select the row of event `version`. `is_cube` selects its no-double, not its play."""
+        version = self.timeline.resolve_version(version)  # it may predate a correction
         node = self.timeline.nodes.get(version)
         games = [node.state.game] if node and node.state.game in self.game_tips else self.game_tips
         for game in games:
