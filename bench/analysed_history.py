@@ -23,7 +23,7 @@ from gammon.projections.tables import list_columns, update_projections
 from gammon.projections.timeline import Timeline
 
 SAMPLE_COUNT = 20
-OPPONENT_COUNT = 30
+OPPONENT_COUNT = 500
 PLAYER_NAME = "Ann"  # plays in every game
 GAME_INTERVAL = timedelta(hours=2)
 

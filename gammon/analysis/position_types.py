@@ -3,9 +3,9 @@
 from typing import Callable, Literal, get_args
 
 from gammon.rules.board import Board, count_pips, swap_sides
-from gammon.rules.movement import BAR, HEAD, HOME, OFF, OPPONENT, count_checkers_to_close
+from gammon.rules.movement import BAR, HEAD, HOME, OFF, OPPONENT
 from gammon.rules.position import Position
-from gammon.rules.variants import Variant
+from gammon.rules.variants import BACKGAMMON, NARDE, Variant
 
 PositionType = Literal[
     "opening",
@@ -28,8 +28,7 @@ _LAST_HALF_POINT = 12
 _MIN_BACK_GAME_DEFICIT = 40  # pips
 _MIN_BLITZ_HOME_POINT_COUNT = 3
 _MIN_BLITZ_CHECKER_COUNT = 10  # on the attacker's side of the board
-_MIN_PRIME_LENGTH = 4
-_MIN_BLOCK_LENGTH = 5  # without hits a single checker closes a point, so primes are longer
+_MIN_PRIME_LENGTHS = {BACKGAMMON: 4, NARDE: 5}  # in narde, one checker closes a point
 
 _Predicate = Callable[[Variant, Board], bool]
 
@@ -39,7 +38,7 @@ def classify_position(position: Position, is_early: bool = False) -> PositionTyp
     variant, board = position.variant, position.board
     if not variant.has_contact(board):
         return "race"
-    for position_type, predicate in _get_predicates(variant).items():
+    for position_type, predicate in _PREDICATES[variant.family].items():
         if predicate(variant, board) or predicate(variant, swap_sides(board)):
             return "opening" if is_early and position_type != "blitz" else position_type
     return "opening" if is_early else "middle_game"
@@ -47,7 +46,7 @@ def classify_position(position: Position, is_early: bool = False) -> PositionTyp
 
 def measure_longest_prime(variant: Variant, board: Board, before_point: int = BAR) -> int:
     """Return the length of the longest own prime below the opponent's point `before_point`."""
-    closing_count = count_checkers_to_close(variant.rule_set)
+    closing_count = variant.min_closing_count
     max_length = run_length = 0
     for point in range(1, before_point):
         run_length = (
@@ -55,18 +54,6 @@ def measure_longest_prime(variant: Variant, board: Board, before_point: int = BA
         )
         max_length = max(max_length, run_length)
     return max_length
-
-
-def _get_predicates(variant: Variant) -> dict[PositionType, _Predicate]:
-    if variant.has_bar:
-        return {
-            "contact_bearoff": _is_bearing_off,
-            "back_game": _is_back_game,
-            "blitz": _is_blitzed,
-            "priming": _is_priming,
-            "holding": _is_holding,
-        }
-    return {"priming": _is_priming, "head_play": _has_head_checkers, "bearing_in": _is_bearing_in}
 
 
 def _find_rearmost_point(board: Board) -> int:
@@ -100,7 +87,7 @@ def _is_blitzed(variant: Variant, board: Board) -> bool:
 
 
 def _is_priming(variant: Variant, board: Board) -> bool:
-    min_length = _MIN_PRIME_LENGTH if variant.has_bar else _MIN_BLOCK_LENGTH
+    min_length = _MIN_PRIME_LENGTHS[variant.family]
     opponent_rearmost_point = _find_rearmost_point(swap_sides(board))
     return measure_longest_prime(variant, board, opponent_rearmost_point) >= min_length
 
@@ -123,3 +110,15 @@ def _has_head_checkers(variant: Variant, board: Board) -> bool:
 
 def _is_bearing_in(variant: Variant, board: Board) -> bool:
     return _find_rearmost_point(board) <= _LAST_HALF_POINT
+
+
+_PREDICATES: dict[Variant, dict[PositionType, _Predicate]] = {
+    BACKGAMMON: {
+        "contact_bearoff": _is_bearing_off,
+        "back_game": _is_back_game,
+        "blitz": _is_blitzed,
+        "priming": _is_priming,
+        "holding": _is_holding,
+    },
+    NARDE: {"priming": _is_priming, "head_play": _has_head_checkers, "bearing_in": _is_bearing_in},
+}

@@ -1,7 +1,7 @@
 """The view model of the analysis panel: one position, its analysis and its search tasks."""
 
 from functools import partial
-from typing import Literal, NamedTuple, Optional, Sequence
+from typing import Hashable, Literal, NamedTuple, Optional, Sequence
 
 from gammon.analysis.cache import load_refinements, store_deep_search
 from gammon.analysis.choices import NEGLIGIBLE_EQUITY
@@ -23,7 +23,7 @@ from gammon.analysis.rollouts import (
     Rollout,
     get_last_settings,
 )
-from gammon.analysis.scores import ScoreGrid, generate_score_grids
+from gammon.analysis.scores import COMPARED_PLAY_COUNT, ScoreGrid, generate_score_grids
 from gammon.application.rollout_queue import RolloutQueue
 from gammon.application.tasks import Callback, EngineExecutor, Task
 from gammon.events.log import EventLog
@@ -80,6 +80,7 @@ class PositionStudy:
         self._search: Optional[PositionAnalysis] = None  # `analysis` without `rollout`
         self._analysis_task: Optional[Task] = None
         self._view_task: Optional[Task] = None
+        self._view_key: Hashable = None
         self._deepening_tasks: dict[StudySubject, Task] = {}  # they outlast their display
         self._rating_versions = rollout_queue.rating_versions.copy()
         self._is_selection_default = True
@@ -378,19 +379,31 @@ class PositionStudy:
         self._update_view()
 
     def _update_view(self) -> None:
+        if not self.can_show_view(self.view):
+            self.view = "candidates"
+        if (view_key := self._get_view_key()) != self._view_key:
+            self._view_key = view_key
+            self._restart_view_task()
+        self._on_change()
+
+    def _get_view_key(self) -> Hashable:
+        """Return what the view's data depends on; a running rollout's updates rarely change it."""
+        if self.view == "scores":
+            boards = frozenset(play.board for play in self.plays[:COMPARED_PLAY_COUNT])
+            return self.subject, boards
+        return self.next_record if self.view == "rolls" else None
+
+    def _restart_view_task(self) -> None:
         if self._view_task:
             self._view_task.cancel()
         self._view_task = self.selected_roll = self.score_grid = None
         self.roll_outcomes = ()
-        if not self.can_show_view(self.view):
-            self.view = "candidates"
         if self.view == "rolls" and (record := self.next_record):
             self._view_task = self._quick_executor.submit(partial(self._compute_rolls, record))
         elif self.view == "scores" and self.analysis:
             self._view_task = self._search_executor.submit(
                 partial(self._compute_scores, self.analysis)
             )
-        self._on_change()
 
     def _compute_rolls(self, record: PositionRecord, task: Task) -> None:
         engine = self._quick_executor.get_engine(task)

@@ -93,3 +93,15 @@ def test_study_stores_a_deeper_search(scheduler, study):
     study.request_analysis(subject, "master")
     scheduler.run_until(lambda: study.can_deepen)
     assert [play.depth for play in study.plays[:3]] == [3, 3, 2]
+
+
+def test_running_rollout_does_not_restart_the_score_grid(scheduler, study):
+    record = PositionRecord(create_position({6: 8}, {6: 8}, owner="centre"))
+    study.request_analysis(StudySubject(record), "master")
+    scheduler.run_until(lambda: study.can_roll_out)
+    study.start_rollout(LONG_SETTINGS)
+    study.toggle_view("scores")
+    scheduler.run_until(lambda: study.score_grid and len(study.score_grid.analyses) == 49)
+    grid, trial_count = study.score_grid, study.rollout.trial_count
+    scheduler.run_until(lambda: study.rollout.trial_count > trial_count)
+    assert study.score_grid is grid
