@@ -9,7 +9,8 @@ from tests.helpers.driver import iterate_descendants
 
 KEYS = (
     "Tab Tab Tab Return Return Return Left Right Up Home End Escape "
-    "r r d u y h n p f a s Control-c Control-v Control-Key-0 Control-Key-5 Control-Key-8"
+    "r r d u y h n p f a s Key-1 Key-3 Key-6 Key-6 BackSpace Control-t Control-p Control-b "
+    "Control-c Control-v Control-Key-0 Control-Key-5 Control-Key-8"
 ).split()
 FILE_DIALOGS = ("asksaveasfilename", "askopenfilename", "askopenfilenames", "askdirectory")
 SETTING_VALUES = {

@@ -6,7 +6,7 @@ from gammon.rules.board import Board
 from gammon.rules.players import WHITE
 from gammon.rules.variants import Variant
 
-# An integer is a point in the viewpoint's numbering; 0 is its tray and 25 the bar.
+# An integer is a point in the numbering of `Scene.viewpoint`; 0 is its tray and 25 the bar.
 BoardTarget = Union[int, Literal["dice", "cube"]]
 Location = tuple[int, int]  # a side, and a point in that side's numbering
 ArrowKind = Literal["best", "played"]
@@ -17,10 +17,6 @@ class BoardClick(NamedTuple):
     target: Optional[BoardTarget]
     button: ClickButton = "left"
     slot_index: int = 0  # from 1 at the stack's base; 0 on a point's number or by key
-
-    @property
-    def height(self) -> int:
-        return self.slot_index
 
 
 class Die(NamedTuple):
