@@ -5,7 +5,7 @@ import pytest
 from gammon.ui.context import ScreenId
 from gammon.ui.transcription.screen import get_transcription_key
 from tests.helpers.layout import list_clipped_widgets
-from tests.helpers.study import get_arrows, invoke_menu_item
+from tests.helpers.study import get_arrows, invoke_menu_item, open_review
 from tests.helpers.transcription import create_transcription, list_moves
 
 KEY_NAMES = {"/": "slash", " ": "space"}
@@ -66,6 +66,13 @@ def test_misfit_is_shown_with_its_reason_and_the_turns_that_wait(window, screen)
     assert colours == ["", "", "bad", "muted"] and "no checker" in window.get_text()
     invoke_menu_item(window, screen.menu_button, "Undo the correction")
     assert len(list_moves(screen.editor.match.timeline)) == 4
+
+
+def test_illegal_play_is_marked_and_drawn_in_review(window, screen):
+    type_keys(window, "316/8i", "Return")
+    review_screen = open_review(window, screen.editor.match)
+    assert review_screen.lists.score_sheet.entries[0].colour == "bad"
+    assert get_arrows(window, "played") == {(6, 8)} and "broke the rules" in window.get_text()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The texts of a review's row: its entry in the lists, and its explanation in the panel."""
 
-from gammon.analysis.models import DecisionAnalysis, PositionAnalysis
+from gammon.analysis.models import PositionAnalysis
 from gammon.analysis.ratings import classify_error, classify_luck
 from gammon.application.review import MatchReview
 from gammon.application.review_rows import ReviewRow
@@ -52,10 +52,10 @@ def format_disagreement_title(review: MatchReview) -> str:
     return gettext("Where {program} disagrees").format(program=programs)
 
 
-def format_decision_summary(
-    decision: DecisionAnalysis, _: PositionAnalysis, uses_plain_language: bool
-) -> str:
-    explanation = explain_decision(decision, uses_plain_language)
+def format_decision_summary(row: ReviewRow, _: PositionAnalysis, uses_plain_language: bool) -> str:
+    decision = row.decision
+    assert decision
+    explanation = _explain_row(row, uses_plain_language)
     shows_luck = decision.kind == "play" and (
         classify_luck(decision.luck) or not uses_plain_language
     )
@@ -68,12 +68,16 @@ def format_row_message(
     """Return the panel's message for a selected row without an analysis table."""
     if not (row := review.row):
         return ""
-    if row.entry and row.entry.kind == "illegal":
-        return gettext("This play broke the rules, but it stood.")
-    if row.decision:
-        return explain_decision(row.decision, uses_plain_language)
+    if explanation := _explain_row(row, uses_plain_language):
+        return explanation
     if row.entry and row.entry.after.result and not row.entry.after.result.points:
         return gettext("The game was settled for no points.")
     if row.is_result:
         return gettext("{player} wins the game.").format(player=player_names[row.side])
     return "" if review.game_analysis else gettext("Analysing...")
+
+
+def _explain_row(row: ReviewRow, uses_plain_language: bool) -> str:
+    if row.entry and row.entry.kind == "illegal":
+        return gettext("This play broke the rules, but it stood.")
+    return explain_decision(row.decision, uses_plain_language) if row.decision else ""

@@ -245,12 +245,12 @@ class ReviewScreen(MatchScreen):
             self.panel.show_message(
                 gettext("The analysis is running. The mistake will open when it is found.")
             )
-        elif decision and decision.analysis:
+        elif row and decision and decision.analysis:
             subject = StudySubject(decision.record, decision.choice, review.match.id)
             self.panel.show_analysis(
                 subject,
                 decision.analysis,
-                partial(format_decision_summary, decision),
+                partial(format_decision_summary, row),
                 list_verdicts(review.external_analyses, decision),
             )
         else:
@@ -264,13 +264,13 @@ class ReviewScreen(MatchScreen):
         entry = row.entry if row else None
         if entry and entry.kind == "result":
             state = entry.after
-        arrows = build_arrows(
-            state.side, entry.after.steps if entry and entry.kind == "play" else (), "played"
-        )
-        if entry and entry.kind == "illegal":
-            arrows = build_hop_arrows(state.side, find_hops(state.board, entry.after.current_board))
-        scene = self.build_scene(state)._replace(arrows=arrows)
-        self.show_scene(self.panel.decorate_scene(scene))
+        played_steps = entry.after.steps if entry and entry.kind == "play" else ()
+        arrows = build_arrows(state.side, played_steps, "played")
+        scene = self.panel.decorate_scene(self.build_scene(state)._replace(arrows=arrows))
+        if entry and entry.kind == "illegal" and scene.board == state.white_board:
+            hops = find_hops(state.board, entry.after.current_board)
+            scene = scene._replace(arrows=build_hop_arrows(state.side, hops) + scene.arrows)
+        self.show_scene(scene)
         self.update_layout()
 
     def _handle_notes_stored(self) -> None:

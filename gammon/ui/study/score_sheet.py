@@ -77,7 +77,10 @@ class ScoreSheet(Table[SheetLine]):
         for line_index, line in enumerate(self.rows):
             if index is not None and index in line.entry_indices.values():
                 self.highlighted_column_indices = _COLUMN_INDICES[self.entries[index].side]
+                is_upwards = line_index < (self.selected_index or 0)
                 self.select_row(line_index)
+                adjacent_index = line_index - 1 if is_upwards else line_index + 1
+                self.scroll_to_row(max(min(adjacent_index, len(self.rows) - 1), 0))
                 return
         self.select_row(None)
         self.scroll_to_end()
