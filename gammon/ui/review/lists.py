@@ -68,14 +68,12 @@ class ReviewLists(tk.Frame):
         self.mistake_table: Table[ReviewRow] = Table(
             self,
             self._build_mistake_columns(),
-            gettext("No such mistakes."),
             on_select=self._handle_mistake_selection,
             row_height=ROW_HEIGHT,
         )
         self.disagreement_table: Table[Disagreement] = Table(
             self,
             _build_disagreement_columns(),
-            gettext("The two analyses agree."),
             on_select=self._handle_disagreement_selection,
             row_height=ROW_HEIGHT,
         )
@@ -174,6 +172,9 @@ class ReviewLists(tk.Frame):
         analysed_count, game_count = review.analysed_game_count, len(review.game_tips)
         if is_analysing := analysed_count < game_count or not review.game_analysis:
             self._progress_bar.set_progress(analysed_count + 1, game_count + 2)
+        waiting_text = gettext("Analysing...") if is_analysing else ""
+        self.mistake_table.set_empty_text(waiting_text or gettext("No such mistakes."))
+        self.disagreement_table.set_empty_text(waiting_text or gettext("The two analyses agree."))
         set_visible(self._progress_bar, is_analysing)
         set_visible(self._filter_row, view == "mistakes")
         set_visible(self.score_sheet, view == "moves")
