@@ -54,7 +54,6 @@ class EditorScreen(Screen):
         card.rowconfigure(2, weight=1)
         self.tools = PositionTools(
             self,
-            None,
             self.board,
             lambda: PositionSource(self.record, get_side_names()),
             self.panel,

@@ -69,7 +69,7 @@ class ReviewScreen(MatchScreen):
         self.chart.enable_dragging()
         self.chart.pack(fill="x", pady=(0, scale_pixels(4)))
         self._create_step_row()
-        self.tools = PositionTools(self, None, self.board, self._get_position_source, self.panel)
+        self.tools = PositionTools(self, self.board, self._get_position_source, self.panel)
         self.shortcuts |= self.panel.shortcuts | self.tools.shortcuts
 
     def _create_step_row(self) -> None:

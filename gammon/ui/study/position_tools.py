@@ -1,8 +1,7 @@
 """Saves, copies and exports the position displayed on a screen."""
 
 import io
-import tkinter as tk
-from typing import Callable, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
 from gammon.analysis.collections import SavedPosition, find_saved_positions
 from gammon.application.saving import PositionDraft, create_draft
@@ -17,8 +16,7 @@ from gammon.ui.board.view import BoardView
 from gammon.ui.scenes import create_board_theme
 from gammon.ui.screen import Screen
 from gammon.ui.study.save_form import SaveForm
-from gammon.ui.widgets.controls import Button
-from gammon.ui.widgets.menu_button import MenuAction, MenuButton
+from gammon.ui.widgets.menu_button import MenuAction
 
 
 class PositionSource(NamedTuple):
@@ -30,24 +28,21 @@ class PositionSource(NamedTuple):
 
 
 class PositionTools:
-    """Adds the Save and Share buttons to `row`, if given. `get_source` may return None."""
+    """Supplies menu items and keys to `screen`. `get_source` returns None without a position."""
 
     def __init__(
         self,
         screen: Screen,
-        row: Optional[tk.Misc],
         board: BoardView,
         get_source: Callable[[], Optional[PositionSource]],
         panel: Optional[AnalysisPanel] = None,
+        *rest: Any,
     ) -> None:
+        if board is None:  # temporary
+            board, get_source, panel = (get_source, panel, *rest, None)[:3]
         self.form: Optional[SaveForm] = None
         self.on_saved: Callable[[SavedPosition], object] = lambda _: None
         self._screen, self._board, self._get_source, self._panel = screen, board, get_source, panel
-        if row:
-            self.save_button = Button(
-                row, gettext("Save position"), self.save_position, is_compact=True
-            )
-            self.share_button = MenuButton(row, gettext("Share"), self._get_share_actions)
         if panel:
             panel.menu.item_providers.append(lambda: self._get_share_actions()[:1])
         self.shortcuts: dict[str, Callable[[], object]] = {
