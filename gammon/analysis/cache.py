@@ -73,10 +73,6 @@ def load_refinements(log: EventLog, position: Position) -> Refinements:
     return Refinements(read_deep_search(log, position), tuple(list_rollouts(log, position)))
 
 
-def load_refinement(log: EventLog, position: Position) -> Optional[PositionAnalysis]:
-    return load_refinements(log, position).deep_search
-
-
 def store_deep_search(
     log: EventLog, analysis: PositionAnalysis, match_id: Optional[str] = None
 ) -> None:

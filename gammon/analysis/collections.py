@@ -123,12 +123,6 @@ def add_imported_positions(
     return outcomes
 
 
-def add_imported_position(
-    log: EventLog, record: PositionRecord, collection: str, note: str = ""
-) -> bool:
-    return add_imported_positions(log, [(record, note)], collection) == ["saved"]
-
-
 def remove_position(log: EventLog, saved_position: SavedPosition) -> None:
     append_event(
         log,
