@@ -3,7 +3,7 @@
 from typing import Callable, Literal, get_args
 
 from gammon.rules.board import Board, count_pips, swap_sides
-from gammon.rules.movement import BAR, HEAD, HOME, OFF, OPPONENT
+from gammon.rules.movement import BAR, HEAD, HOME, OFF, OPPONENT, count_checkers_to_close
 from gammon.rules.position import Position
 from gammon.rules.variants import BACKGAMMON, NARDE, Variant
 
@@ -46,7 +46,7 @@ def classify_position(position: Position, is_early: bool = False) -> PositionTyp
 
 def measure_longest_prime(variant: Variant, board: Board, before_point: int = BAR) -> int:
     """Return the length of the longest own prime below the opponent's point `before_point`."""
-    closing_count = variant.min_closing_count
+    closing_count = count_checkers_to_close(variant.rule_set)
     max_length = run_length = 0
     for point in range(1, before_point):
         run_length = (
