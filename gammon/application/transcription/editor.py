@@ -1,5 +1,6 @@
 """A cursor in a recorded match, and the edits that can be made at it."""
 
+import contextlib
 from functools import reduce
 from typing import NamedTuple, Optional, Sequence
 
@@ -153,7 +154,7 @@ class TranscriptionEditor:
             self.enter_roll(draft.roll.dice, 1 - draft.state.side)
 
     def enter_command(self, command: Command) -> None:
-        """Before the end, replace the selected action, or insert `command` if that is a roll."""
+        """Before the end, `command` replaces the selected action unless that is a roll."""
         if self.cursor is None:
             self._append_commands([*self._get_accepting_commands(), command])
         else:
@@ -219,7 +220,8 @@ class TranscriptionEditor:
         self.select_action(start)
 
     def set_draft(self, draft: Optional[Draft]) -> None:
-        self.cancel_ranking()
+        if self._ranking_task:
+            self._ranking_task.cancel()
         self.draft = draft
         if draft and not draft.is_ranked:
 
@@ -231,10 +233,6 @@ class TranscriptionEditor:
             self._ranking_task = self._executor.submit_engine_task(
                 draft.rank_options, receive_ranking, lambda: self.set_draft(None)
             )
-
-    def cancel_ranking(self) -> None:
-        if self._ranking_task:
-            self._ranking_task.cancel()
 
     def _list_entered_indices(self) -> list[int]:
         return [index for index, action in enumerate(self.actions) if not _is_game_start(action)]
@@ -253,10 +251,8 @@ class TranscriptionEditor:
         if cursor is None and state.phase == "moving":
             draft = PlayDraft(state, commands.Roll(state.dice, state.side), stored_action)
         elif (action := self.selected_action) and (roll := _get_roll(action)):
-            try:
+            with contextlib.suppress(CommandRejectedError):  # the misfit: nobody can roll here
                 draft = self._create_play_draft(roll)
-            except CommandRejectedError:  # the misfit: nobody can roll here
-                pass
         self.set_draft(draft)
 
     def _create_play_draft(self, roll: commands.Roll) -> PlayDraft:

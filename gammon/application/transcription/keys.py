@@ -42,7 +42,7 @@ class KeyInterpreter:
         self._optional_letters = ""  # the rest of "bar" or "off"
         editor.on_ranked = self._process_inputs
         take, refuse = (commands.AnswerDouble(take=take) for take in (True, False))
-        self._actions_by_key: dict[str, Callable[[], object]] = {
+        self.actions_by_key: dict[str, Callable[[], object]] = {
             "d": partial(editor.enter_command, commands.Double()),
             "t": partial(editor.enter_command, take),
             "p": partial(editor.enter_command, refuse),
@@ -66,10 +66,6 @@ class KeyInterpreter:
             "Delete": editor.delete_action,
             "Control-z": editor.revert_correction,
         }
-
-    def is_expected_letter(self, key: str) -> bool:
-        """Return whether `key` continues the word "bar" or "off"."""
-        return key == self._optional_letters[:1]
 
     def press_key(self, key: str) -> None:
         self._submit_input(partial(self._interpret_key, key))
@@ -118,13 +114,7 @@ class KeyInterpreter:
             self.error = ""
             try:
                 self._inputs.popleft()()
-                draft = self.editor.draft
-                if (
-                    isinstance(draft, PlayDraft)
-                    and draft.text
-                    and not (draft.options or draft.is_illegal)
-                ):
-                    raise CommandRejectedError(draft.explain_mismatch(draft.text))
+                self._check_typed_play()
             except GammonError as error:
                 self.error = str(error)
                 self._on_error()
@@ -132,6 +122,12 @@ class KeyInterpreter:
                     self._inputs.clear()
                     self.editor.reload_match()
         self._on_change()
+
+    def _check_typed_play(self) -> None:
+        """An impossible play stays typed, to be erased or marked as illegal."""
+        draft = self.editor.draft
+        if isinstance(draft, PlayDraft) and draft.text and not (draft.options or draft.is_illegal):
+            raise CommandRejectedError(draft.explain_mismatch(draft.text))
 
     def _interpret_key(self, key: str) -> None:
         optional_letters, self._optional_letters = self._optional_letters, ""
@@ -152,8 +148,8 @@ class KeyInterpreter:
             self._type_name(_NAMES_BY_INITIAL[key])
         elif key in (" ", "*", "(", ")"):
             self._type_punctuation(key)
-        elif key in self._actions_by_key:
-            self._actions_by_key[key]()
+        elif key in self.actions_by_key:
+            self.actions_by_key[key]()
         else:
             message = gettext("The key {key} does nothing here.")
             raise CommandRejectedError(message.format(key=key.upper()))

@@ -105,6 +105,7 @@ class TranscriptionScreen(MatchScreen):
             MatchAggregate(self.app.log, match_id), self.app.engine_executor
         )
         self.interpreter = KeyInterpreter(self.editor, self._show_editor, self._signal_error)
+        self.interpreter.actions_by_key["f"] = self.flip_board
         if version:
             self.editor.select_version(version)
         self._drawn_game, self._is_flipped = None, False
@@ -228,9 +229,12 @@ class TranscriptionScreen(MatchScreen):
         key, editor = get_transcription_key(event), self.editor
         if key is None:
             return None
-        if key == "f" and not self.interpreter.is_expected_letter(key):
-            self.flip_board()
-        elif key == "Return" and editor.cursor is None and editor.state.finished:
+        if (
+            key == "Return"
+            and editor.cursor is None
+            and editor.state.finished
+            and editor.state.config.length
+        ):
             self._open_review()
         else:
             self.interpreter.press_key(key)
