@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -107,11 +108,6 @@ def generate_match_texts(match_count):
         yield export_match(log, match.id, "mat")
 
 
-def get_match_text(match_texts, index):
-    """Return the match at `index`, cycling through `match_texts` with unique player names."""
-    return match_texts[index % len(match_texts)].replace("bob", f"bob{index // len(match_texts)}")
-
-
 def measure_import(label, log_path, path):
     start_time = time.perf_counter()
     command = [sys.executable, "-c", MEASURED_COMMAND, "--db", log_path, "import", path]
@@ -143,23 +139,23 @@ def measure_moves(label, log_path, is_importing):
 
 
 def measure_imports(directory, match_texts):
-    for file_count in (100, 1000):
-        (match_directory := directory / str(file_count)).mkdir()
+    (match_directory := directory / "matches").mkdir()
+    for file_count in sorted({100, len(match_texts)}):
         for index in range(file_count):
-            (match_directory / f"{index}.mat").write_text(get_match_text(match_texts, index))
+            (match_directory / f"{index}.mat").write_text(match_texts[index])
         measure_import(f"{file_count} files", directory / f"{file_count}.db", match_directory)
-    measure_import("The same again", directory / "1000.db", directory / "1000")
+    measure_import("The same again", directory / f"{file_count}.db", match_directory)
+    zip_path = shutil.make_archive(str(match_directory), "zip", match_directory)
+    measure_import("The same as a zip", directory / "zip.db", zip_path)
 
 
-def measure_large_file(directory, match_texts, is_short):
+def measure_large_file(directory, match_texts):
     path = directory / "large.mat"
-    with path.open("w") as file:
-        for index in itertools.takewhile(
-            lambda _: file.tell() < LARGE_FILE_SIZE, itertools.count()
-        ):
-            file.write(get_match_text(match_texts, index))
-    if not is_short:
-        measure_import("One file of 9.7 MB", directory / "large.db", path)
+    sizes = itertools.accumulate(map(len, match_texts))
+    path.write_text(
+        "".join(text for text, size in zip(match_texts, sizes) if size < LARGE_FILE_SIZE)
+    )
+    measure_import(f"One file of {path.stat().st_size / 1e6:.1f} MB", directory / "large.db", path)
 
     def import_in_thread():
         with contextlib.closing(EventLog(directory / "thread.db")) as log:
@@ -171,16 +167,16 @@ def measure_large_file(directory, match_texts, is_short):
     thread = threading.Thread(target=import_in_thread)
     thread.start()
     measure_moves("in a thread, as the window runs it", directory / "thread.db", thread.is_alive)
-    command = [*GAMMON_COMMAND, "--db", directory / "process.db", "import", directory / "1000"]
+    command = [*GAMMON_COMMAND, "--db", directory / "process.db", "import", directory / "matches"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         measure_moves("by the command", directory / "process.db", lambda: process.poll() is None)
 
 
 def run_benchmarks(is_short):
     with tempfile.TemporaryDirectory() as temporary_directory:
-        match_texts = list(generate_match_texts(20 if is_short else 200))
+        match_texts = list(generate_match_texts(100 if is_short else 1000))
         measure_imports(Path(temporary_directory), match_texts)
-        measure_large_file(Path(temporary_directory), match_texts, is_short)
+        measure_large_file(Path(temporary_directory), match_texts)
         check_position_ids(random.Random(1))
         check_exports(random.Random(2), Path(temporary_directory), 8 if is_short else 200)
 

@@ -166,6 +166,7 @@ def _merge_descriptions(stored: MatchCopy, incoming: MatchCopy) -> events.MatchD
         new_rating or rating if rating in (None, _PLACEHOLDER_RATING) else rating
         for rating, new_rating in zip(old.ratings, new.ratings)
     )
-    if new.started and new.started.startswith((old.started or "").removesuffix(":00")):
-        changes["started"] = new.started  # it adds the date, the time of day or the seconds
+    adds_precision = old.started and (new.started or "").startswith(old.started.removesuffix(":00"))
+    if not old.started or adds_precision and not incoming.is_legacy:
+        changes["started"] = new.started
     return old.copy(update=changes)

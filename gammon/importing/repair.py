@@ -49,8 +49,8 @@ def repair_match(
         config = file.config.copy(update={"seats": seats})
     if min(games) > 0:
         write_games(stored, games, config)
-    if file.description.started and (is_release_1 or _is_shifted(stored, file)):
-        description = description.copy(update={"started": file.description.started})
+    if (started := file.description.started) and (is_release_1 or _is_shifted(description.started, started)):
+        description = description.copy(update={"started": started})
     if description != stored.timeline.description:
         stored.append_events([description])
 
@@ -86,15 +86,12 @@ def _is_read_correctly(stored: MatchCopy, number: int, file_game: Game) -> bool:
     )
 
 
-def _is_shifted(stored: MatchCopy, file: MatchCopy) -> bool:
-    """Whether the stored time was converted to UTC in a zone that shows it differently here."""
-    old_time, new_time = stored.description.started, file.description.started
-    assert new_time
-    pattern = "%Y-%m-%d %H:%M" if has_time_of_day(new_time) else "%Y-%m-%d"
-    return (
-        not old_time
-        or len({parse_local_time(t).strftime(pattern) for t in (old_time, new_time)}) > 1
-    )
+def _is_shifted(stored_time: Optional[str], written_time: str) -> bool:
+    """Whether `stored_time` was converted to UTC by another zone than this computer's."""
+    if not stored_time or not stored_time.endswith("Z"):
+        return False
+    pattern = "%Y-%m-%d %H:%M" if has_time_of_day(written_time) else "%Y-%m-%d"
+    return len({parse_local_time(time).strftime(pattern) for time in (stored_time, written_time)}) > 1
 
 
 def _repair_seat(
