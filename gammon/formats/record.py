@@ -10,7 +10,6 @@ from datetime import datetime
 from typing import Iterator, Literal, NamedTuple, Optional, Union
 
 from gammon.errors import GammonError
-from gammon.events.base import MAX_NOTE_LENGTH
 from gammon.events.external_analysis import ExternalAnalysisImported
 from gammon.events.log import EventLog, StoredEvent
 from gammon.events.match import Ending
@@ -22,6 +21,7 @@ from gammon.rules.position_record import PositionRecord
 from gammon.rules.turn import Steps
 from gammon.rules.variants import VariantName
 
+MAX_COMMENT_LENGTH = 50_000  # merging can take a note well past the limit for typing one
 MAX_GAME_COUNT = 1000  # in one record
 MAX_SESSION_ACTION_COUNT = 25_000  # a longer session is split into several records
 MONEY_GAME_LIMITS = (4, 8, 16)  # Backgammon Galaxy writes them as a match length
@@ -202,5 +202,7 @@ def convert_cube_limit(cube_limit: int) -> int:
 
 
 def join_comments(*comments: str) -> str:
-    """Join `comments`, truncated to `MAX_NOTE_LENGTH + 1` so that overflow is detectable."""
-    return "\n".join(filter(None, comments))[: MAX_NOTE_LENGTH + 1]
+    """Join `comments`, truncated to `MAX_COMMENT_LENGTH + 1` so that overflow is detectable."""
+    if len(comments[0]) > MAX_COMMENT_LENGTH:  # so that appending line by line stays linear
+        return comments[0][: MAX_COMMENT_LENGTH + 1]
+    return "\n".join(filter(None, comments))[: MAX_COMMENT_LENGTH + 1]

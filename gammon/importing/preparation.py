@@ -6,13 +6,14 @@ from datetime import date, timedelta
 from typing import NamedTuple, Optional
 
 from gammon.errors import CommandRejectedError
-from gammon.events.base import MAX_LABEL_LENGTH, MAX_NAME_LENGTH, MAX_NOTE_LENGTH, Event
+from gammon.events.base import MAX_LABEL_LENGTH, MAX_NAME_LENGTH, Event
 from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event, list_event_types
 from gammon.events.log import EncodedEvent, StoredEvent
 from gammon.events.match import MatchDescribed, MatchStarted, NoteWritten
+from gammon.events.profile import RESERVED_STREAMS
 from gammon.events.times import format_timestamp, format_written_time
 from gammon.formats.dates import is_storable_date
-from gammon.formats.record import ImportedPosition, MatchMetadata, MatchRecord
+from gammon.formats.record import MAX_COMMENT_LENGTH, ImportedPosition, MatchMetadata, MatchRecord
 from gammon.i18n import gettext
 from gammon.importing.conversion import convert_record
 from gammon.importing.copies import MatchCopy
@@ -24,7 +25,7 @@ from gammon.reports.read_issues import format_read_issue
 from gammon.rules.position_record import PositionRecord
 
 ID_LENGTH = 12
-_EXPORTED_ID_PATTERN = re.compile(r"[0-9a-f]{10}|[0-9a-f]{12}")  # played, or imported
+_ID_PATTERN = re.compile(r"[0-9a-z-]{1,40}")
 _FIRST_GAME_VERSION = 3  # after match_started and match_described
 _MAX_RATING = 10**6
 _PLAY_TYPES = frozenset(list_event_types(lambda model: model.is_play))
@@ -79,7 +80,7 @@ def prepare_match(record: MatchRecord, is_encoding_assumed: bool) -> PreparedMat
         for _, time, event in stored_events
         if event.type != "match_absorbed"  # always last, and true only of the exporting history
     ]
-    has_id = record.events or _EXPORTED_ID_PATTERN.fullmatch(record.gammon_id)
+    has_id = _ID_PATTERN.fullmatch(record.gammon_id) and record.gammon_id not in RESERVED_STREAMS
     match_id = record.gammon_id if has_id else _hash_match(record, encoded_events)
     summary_events = (entry for entry in stored_events if entry.event.type in _SUMMARY_TYPES)
     return PreparedMatch(
@@ -126,10 +127,10 @@ def _build_stream(record: MatchRecord, warnings: list[str]) -> list[StoredEvent]
 
 
 def _clean_note(text: str, warnings: list[str]) -> str:
-    if len(text) > MAX_NOTE_LENGTH:
+    if len(text) > MAX_COMMENT_LENGTH:
         message = gettext("A comment was cut to the limit of {limit} characters.")
-        warnings.append(message.format(limit=MAX_NOTE_LENGTH))
-    return _replace_surrogates(text[:MAX_NOTE_LENGTH])
+        warnings.append(message.format(limit=MAX_COMMENT_LENGTH))
+    return _replace_surrogates(text[:MAX_COMMENT_LENGTH])
 
 
 def _build_description(metadata: MatchMetadata, warnings: list[str]) -> MatchDescribed:

@@ -3,7 +3,7 @@
 import time
 
 from gammon.analysis.collections import add_imported_positions
-from gammon.analysis.rollout_exchange import import_rollout_events
+from gammon.analysis.rollout_exchange import import_rollout_events, list_match_rollout_events
 from gammon.errors import GammonError
 from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event
 from gammon.events.connection import StorageError
@@ -151,12 +151,15 @@ class ImportStore:
             candidate.save_events(log)
         matches = [
             (candidate, aligned_file)
-            for candidate in sorted(candidates, key=lambda copy: _rank_copy(copy, file))
+            for candidate in candidates
             if (aligned_file := identify_copy(players, candidate, file))
         ]
+        matches.sort(key=lambda pair: _rank_copy(*pair))
         is_new = not matches or not _can_hold_copy(*matches[0])
         if is_new:
             target = MatchCopy.load_match(log, players, self._append_match(match, merger))
+            for copy, _ in matches[:1]:
+                merge_removals(target, copy)
         else:
             target, aligned_file = matches.pop(0)
             merger.merge_copy(target, aligned_file)
@@ -171,17 +174,22 @@ class ImportStore:
 
     def _absorb_copy(self, target: MatchCopy, copy: MatchCopy, merger: MatchMerger) -> None:
         """A short or partial file can fit two different matches, so they are compared again."""
-        if copy.config.is_recorded and (aligned := identify_copy(self._players, target, copy)):
-            if _can_hold_copy(target, aligned):
-                merger.merge_copy(target, aligned)
-                copy.append_events([MatchAbsorbed(into=target.id)])
-                copy.save_events(self._log)
-                for match_ids in (self._report.match_ids, self._report.updated_ids):
-                    match_ids[:] = [target.id if id_ == copy.id else id_ for id_ in match_ids]
-                if copy.id in self._report.added_ids:
-                    self._report.added_ids.remove(copy.id)
-                message = gettext("Match {id} was another copy of this match, and has joined it.")
-                merger.add_message(message.format(id=copy.id))
+        log, report = self._log, self._report
+        aligned_copy = copy.config.is_recorded and identify_copy(self._players, target, copy)
+        if not aligned_copy or not _can_hold_copy(target, aligned_copy):
+            return
+        if target.timeline.is_removed and not copy.timeline.is_removed:
+            return
+        merger.merge_copy(target, aligned_copy)
+        target.save_events(log)
+        copy.append_events([MatchAbsorbed(into=target.id)])
+        copy.save_events(log)
+        import_rollout_events(log, target.id, list_match_rollout_events(log, copy.id))
+        report.added_ids = [match_id for match_id in report.added_ids if match_id != copy.id]
+        for match_ids in (report.match_ids, report.updated_ids):
+            match_ids[:] = [target.id if each_id == copy.id else each_id for each_id in match_ids]
+        message = gettext("Match {id} was another copy of this match, and has joined it.")
+        merger.add_message(message.format(id=copy.id))
 
     def _get_player_id(self, name: str) -> str:
         player_id = self._players.find_imported_player(name)
@@ -206,6 +214,7 @@ class ImportStore:
 def _rank_copy(copy: MatchCopy, file: MatchCopy) -> tuple[object, ...]:
     """Sort first the copy that is to receive `file` and absorb the others."""
     return (
+        not _can_hold_copy(copy, file),
         copy.timeline.is_removed,
         copy.config.is_recorded,
         copy.id != file.id,
