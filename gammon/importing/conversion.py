@@ -32,7 +32,6 @@ MAX_SCORE = 10**8
 MAX_ILLEGAL_PLAY_COUNT = 50  # and one more for each game; each costs a search of all legal plays
 
 # Validating each instance of these frequent, immutable events would dominate the import time.
-_create_roll = functools.lru_cache(maxsize=16384)(events.Rolled)
 _create_step = functools.cache(events.Moved)
 _create_turn_end = functools.cache(events.TurnEnded)
 
@@ -264,7 +263,7 @@ class _Converter:
         if self._board[BAR]:
             closed_mask = get_closed_mask(self._rule_set, self._board)
             entering_dice = tuple(die for die in range(1, 7) if not closed_mask >> (BAR - die) & 1)
-        roll = _create_roll(
+        roll = events.Rolled.construct(  # its values are checked above, and few rolls recur
             by="human",
             side=action.side,
             game=self._game_number,

@@ -49,7 +49,9 @@ def repair_match(
         config = file.config.copy(update={"seats": seats})
     if min(games) > 0:
         write_games(stored, games, config)
-    if (started := file.description.started) and (is_release_1 or _is_shifted(description.started, started)):
+    if (started := file.description.started) and (
+        is_release_1 or _is_shifted(description.started, started)
+    ):
         description = description.copy(update={"started": started})
     if description != stored.timeline.description:
         stored.append_events([description])
@@ -91,7 +93,9 @@ def _is_shifted(stored_time: Optional[str], written_time: str) -> bool:
     if not stored_time or not stored_time.endswith("Z"):
         return False
     pattern = "%Y-%m-%d %H:%M" if has_time_of_day(written_time) else "%Y-%m-%d"
-    return len({parse_local_time(time).strftime(pattern) for time in (stored_time, written_time)}) > 1
+    return (
+        len({parse_local_time(time).strftime(pattern) for time in (stored_time, written_time)}) > 1
+    )
 
 
 def _repair_seat(
