@@ -86,7 +86,16 @@ def apply_rollout(analysis: PositionAnalysis, rollout: Rollout) -> PositionAnaly
         )
         for index, board in enumerate(rollout.boards)
     )
-    return analysis.replace_plays(plays)
+    new_analysis = analysis.replace_plays(plays)
+    # The other plays keep their distance from the search's best, free of the rollout's noise.
+    offset = (new_analysis.find_play(analysis.best.board) or analysis.best).loss
+    losses = {play.board: play.loss + offset for play in analysis.plays}
+    return new_analysis._replace(
+        plays=tuple(
+            play if play.board in rollout.boards else play._replace(loss=losses[play.board])
+            for play in new_analysis.plays
+        )
+    )
 
 
 def is_significant(

@@ -6,7 +6,9 @@ import pytest
 
 from gammon.analysis import rollouts
 from gammon.analysis.cache import discard_rollout, load_refinements, store_rollout
+from gammon.analysis.positions import analyse_position
 from gammon.analysis.projection import query_side_statistics, update_ratings
+from gammon.analysis.refinement import apply_rollout
 from gammon.analysis.rollout_exchange import import_rollout_events, list_match_rollout_events
 from gammon.analysis.rollout_runner import advance_rollout
 from gammon.analysis.rollouts import Rollout, list_rollouts, request_rollout
@@ -58,6 +60,16 @@ def test_rollout_changes_a_verdict_only_if_significant(
     blunder = analyse_decisions(match)[0]
     store_result(match, blunder, equities, standard_error)
     assert get_checker_loss(match) == (blunder.loss if expected_loss is None else expected_loss)
+
+
+def test_noise_does_not_change_the_losses_of_plays_that_were_not_rolled_out(engine):
+    analysis = analyse_position(engine, create_position(dice=(4, 3)), 0)
+    boards = tuple(play.board for play in analysis.plays[:2])
+    rollout = Rollout(
+        analysis.position, boards, SETTINGS, statistics=create_statistics((0.5, 0.6), 1)
+    )
+    losses = [play.loss for play in apply_rollout(analysis, rollout).plays]
+    assert losses == pytest.approx([0, 0.1, *(play.loss + 0.1 for play in analysis.plays[2:])])
 
 
 def test_cube_rollout_is_judged_for_the_doubler_and_the_taker_separately(log):
