@@ -5,7 +5,7 @@ Their texts are in the source language: pass each through `gettext` when it is d
 
 import functools
 from pathlib import Path
-from typing import Container, Literal, NamedTuple, Optional
+from typing import Container, Literal, NamedTuple, Optional, get_args
 
 from gammon.events.base import Count, Die, Id, Length, Model, Point
 from gammon.events.match_config import Checkers
@@ -104,6 +104,18 @@ def load_courses() -> tuple[Course, ...]:
 def find_course(variant: Variant, topic: Topic) -> Course:
     title = _COURSE_TITLES[variant.family.name, topic]
     return next(course for course in load_courses() if course.title == title)
+
+
+def find_current_topic(variant: Variant, completed_ids: Container[str]) -> Topic:
+    """Return the first topic that is started but unfinished, or else the first unfinished."""
+
+    def get_priority(topic: Topic) -> tuple[bool, bool]:
+        course = find_course(variant, topic)
+        is_unfinished = course.find_next_lesson(completed_ids) is not None
+        return is_unfinished, course.count_completed_lessons(completed_ids) > 0
+
+    topics: tuple[Topic, ...] = get_args(Topic)
+    return max(topics, key=get_priority)
 
 
 def get_course(lesson: Lesson) -> Course:

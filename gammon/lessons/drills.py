@@ -69,7 +69,7 @@ class Drill:
         )
 
         def grade_choice(choice: Choice) -> GradedChoice:
-            best_choice = get_best_choice(analysis, doubled=choice.kind == "take")
+            best_choice = get_best_choice(analysis, choice.kind == "take")
             return GradedChoice(choice, best_choice, compute_loss(analysis, choice))
 
         return DrillResult(

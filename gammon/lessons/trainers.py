@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from gammon.engine.search import Engine
 
 EARLY_TURNS = range(2, 10)
-PIP_COUNT_TURNS = range(6, 40)
+PIP_COUNT_TURNS = range(6, 34)
 RACE_WIN_RANGE = 0.62, 0.86  # from a clear no double to a clear pass
 MAX_RACE_GAMMON_PROBABILITY = 0.005
 MIN_RACE_PIP_COUNT = 20

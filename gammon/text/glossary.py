@@ -85,6 +85,12 @@ def get_glossary() -> dict[str, GlossaryEntry]:
                 "value."
             ),
         ),
+        "double_match_point": GlossaryEntry(
+            pgettext("glossary", "Double match point"),
+            gettext(
+                "A game whose winner wins the match, so that gammons and the cube do not matter."
+            ),
+        ),
         "equity": GlossaryEntry(
             pgettext("glossary", "Equity"),
             gettext(
@@ -102,6 +108,13 @@ def get_glossary() -> dict[str, GlossaryEntry]:
         "gammon": GlossaryEntry(
             pgettext("glossary", "Gammon"),
             gettext("A win before the loser has borne off any checker. It counts double."),
+        ),
+        "gammon_go": GlossaryEntry(
+            pgettext("glossary", "Gammon-go and gammon-save"),
+            gettext(
+                "Scores at which only one side's gammons count, such as 2 away against 1 away in "
+                "the Crawford game. The trailer plays for a gammon, and the leader avoids one."
+            ),
         ),
         "head": GlossaryEntry(
             pgettext("glossary", "Head"),

@@ -1,6 +1,6 @@
 """Tests of collections, puzzles and drills."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from freezegun import freeze_time
@@ -19,14 +19,14 @@ from gammon.errors import CommandRejectedError
 from gammon.events.log import EventLog
 from gammon.events.profile import LEARNING, DrillAnswered
 from gammon.lessons.drills import Drill
-from gammon.lessons.progress import LearningProgress
+from gammon.lessons.progress import LearningProgress, RepetitionState
 from gammon.lessons.puzzles import (
     count_own_puzzles,
     create_collection_puzzles,
     list_own_puzzles,
     select_due_puzzles,
 )
-from gammon.play.commands import AnswerDouble, Double
+from gammon.play.commands import AnswerDouble, Double, Move, Roll
 from gammon.play.profile import append_event
 from gammon.projections.history import list_matches
 from gammon.projections.profile import PlayerRegistry
@@ -143,3 +143,34 @@ def test_puzzle_interval_grows_when_correct_and_resets_when_incorrect(log, engin
             assert count_own_puzzles(log, players, progress) == {puzzle.player: (0, 1)}
             clock.tick(minute)
     assert [row.id for row in list_matches(log)] == [match.id]
+
+
+def test_early_correct_answer_does_not_change_the_schedule():
+    start_time = datetime(2022, 6, 30)
+    repetition = RepetitionState().add_answer(True, start_time)
+    assert repetition.add_answer(True, start_time + timedelta(hours=23)) == repetition
+    assert repetition.add_answer(False, start_time + timedelta(hours=23)).streak_length == 0
+
+
+def test_schedule_follows_a_corrected_move(log):
+    match = start_match(log, first_side=0, dice="typed")
+    turns = [((6, 5), (24, 6), (18, 5)), ((3, 1), (6, 3), (6, 1)), ((2, 1), (13, 2), (6, 1))]
+
+    def list_commands(dice, *steps):
+        return [Roll(dice), Move(tuple(Step(*step) for step in steps), end_turn=True)]
+
+    for turn in turns:
+        execute_commands(match, *list_commands(*turn))
+    analyse_decisions(match)
+    players, progress = PlayerRegistry(log), LearningProgress(log)
+    black = players.find_player("Bob")
+    [puzzle] = list_own_puzzles(log, players, black)
+    append_event(log, LEARNING, DrillAnswered(puzzle=puzzle.id, right=True))
+    for dice in ((6, 4), (6, 3)):
+        match.rebase_line(1, 2, [list_commands(dice, (24, 6), (13, dice[1]))])
+        analyse_decisions(match)
+        [corrected_puzzle] = list_own_puzzles(log, players, black)
+        assert corrected_puzzle.id != puzzle.id
+        for current_progress in (progress, LearningProgress(log)):
+            assert count_own_puzzles(log, players, current_progress)[black] == (0, 1)
+            assert list(current_progress.repetitions) == [corrected_puzzle.id]

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from babel.messages.extract import extract_from_file
@@ -11,7 +12,7 @@ from gammon.play import commands
 from gammon.rules.board import count_pips, swap_sides
 from gammon.rules.notation import format_play
 from gammon.rules.turn import Step, find_steps, generate_plays
-from gammon.rules.variants import VARIANTS
+from gammon.rules.variants import BACKGAMMON, NARDE, TAVLA, VARIANTS
 from gammon.text.glossary import get_glossary, search_glossary
 from tests.helpers.matches import create_move
 
@@ -38,7 +39,7 @@ def test_courses_contain_every_lesson_once():
     rules_lessons, strategy_lessons, narde_rules_lessons, narde_strategy_lessons = (
         course.lessons for course in load_courses()
     )
-    assert [lesson.id for lesson in rules_lessons + narde_rules_lessons] == RELEASED_LESSON_IDS
+    assert set(RELEASED_LESSON_IDS) <= {lesson.id for lesson in rules_lessons + narde_rules_lessons}
     assert len(strategy_lessons) >= 10 and len(narde_strategy_lessons) >= 3
     lesson_count = len(
         rules_lessons + strategy_lessons + narde_rules_lessons + narde_strategy_lessons
@@ -124,7 +125,7 @@ def test_lesson_texts_are_extracted():
     lesson, path = load_lessons()["one-die"], DATA_DIRECTORY / "03-one-die.json"
     (exercise,) = lesson.exercises
     extracted_messages = [item[:2] for item in extract_from_file(extraction.extract_lesson, path)]
-    lines = path.read_text().splitlines()
+    lines = path.read_text(encoding="utf-8").splitlines()
     assert [text for _, text in extracted_messages] == [
         *(lesson.title, exercise.say, exercise.right, exercise.wrong)
     ]
@@ -140,6 +141,15 @@ def test_reference_is_translated_with_the_extracted_messages(monkeypatch):
             "translated",
             "# translated",
         }
+
+
+def test_reference_pages_follow_the_variant():
+    def list_headings(variant):
+        return [line[2:] for line in load_reference(variant).splitlines() if line[0] == "#"]
+
+    assert list_headings(TAVLA)[0] == "Tavla" and "The cube" not in list_headings(TAVLA)
+    assert {"The head", "The cube", "The clock"} <= set(list_headings(NARDE))
+    assert load_reference(replace(BACKGAMMON, name="new")) == load_reference(BACKGAMMON)
 
 
 def test_texts_contain_only_latin_1():

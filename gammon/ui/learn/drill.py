@@ -180,6 +180,8 @@ class DrillScreen(BoardScreen):
             settings = settings.copy(update={"pip_counts": stage == "graded"})
         own_side = puzzle.record.side if puzzle.question == "decision" else WHITE
         scene = build_record_scene(self.session.record, self.player_names, settings, own_side)
+        if puzzle.question != "decision":
+            return scene._replace(numbered_side=own_side)
         if stage == "grading" and not self.session.drill.is_cube:
             return scene._replace(board=self.state.white_board)
         return self.analysis_panel.decorate_scene(scene)
@@ -203,6 +205,7 @@ class DrillScreen(BoardScreen):
         self.number_form.set_fields(list_field_titles(puzzle, self.player_names))
         set_visible(self._explanation_label, False)
         set_visible(self._note_view, False)
+        set_visible(self._undo_button, puzzle.question == "decision")
         set_visible(self._game_button, puzzle.match_id)
         self.clear_selection()
         self._update_stopwatch()
@@ -271,7 +274,7 @@ class DrillScreen(BoardScreen):
 
     def _stop_drills(self) -> None:
         self.app.show_screen(self._return_screen)
-        if self.session.answer_count:
+        if self.session.answer_count and not isinstance(self.session, TrainerSession):
             message = gettext("Right answers: {correct} of {total}.")
             self.app.show_message(
                 message.format(correct=self.session.correct_count, total=self.session.answer_count)

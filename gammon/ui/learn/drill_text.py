@@ -8,7 +8,7 @@ from gammon.projections.history import format_match_length
 from gammon.rules.board import Board, count_pips, get_own_points, swap_sides
 from gammon.rules.notation import format_dice, format_play
 from gammon.text.analysis_names import format_choice
-from gammon.ui.learn.trainer_text import get_trainer_title
+from gammon.ui.learn.trainer_text import format_tally, get_trainer_text
 from gammon.ui.prompts import PlayerNames, Prompt
 from gammon.ui.study.match_heading import SEPARATOR
 
@@ -67,10 +67,8 @@ def _format_pip_sum(board: Board) -> str:
 def _format_caption(session: DrillSession) -> str:
     scoring_context = session.record.position.scoring_context
     if isinstance(session, TrainerSession):
-        title = get_trainer_title(session.trainer)
-        counter = gettext("{correct} of {count} right").format(
-            correct=session.correct_count, count=session.answer_count
-        ) * bool(session.answer_count)
+        title = get_trainer_text(session.trainer).title
+        counter = format_tally(session.correct_count, session.answer_count)
     else:
         title, count = gettext("Drill"), len(session.remaining_puzzles)
         counter = ngettext("{count} more", "{count} more", count).format(count=count)
@@ -121,7 +119,9 @@ def _format_question(session: DrillSession, player_names: PlayerNames) -> tuple[
 
 
 def _format_answer(answer: GradedChoice) -> str:
-    if not answer.is_correct:
+    if not answer.is_correct and answer.choice.kind == "play":
+        template = gettext("You played {action}.")  # the analysis panel compares it with the best
+    elif not answer.is_correct:
         template = gettext("Your answer, {action}, loses {loss:.3f}. Best: {best}.")
     elif round(answer.loss, 3):
         template = gettext("Your answer, {action}, is within {loss:.3f} of the best.")

@@ -12,7 +12,7 @@ from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.learn.score_tables import ScoreTables
 from gammon.ui.screen import Screen, create_right_frame, pack_horizontally
 from gammon.ui.theme import scale_pixels
-from gammon.ui.widgets.basic import Article, create_card, set_visible
+from gammon.ui.widgets.basic import Article, Label, create_card, set_visible
 from gammon.ui.widgets.controls import Button, SearchEntry, SegmentedButton
 
 ReferencePage = Literal["rules", "scores", "glossary"]
@@ -32,7 +32,10 @@ class ReferenceScreen(Screen):
     def __init__(self, app: AppContext) -> None:
         super().__init__(app)
         self._variant = BACKGAMMON
-        controls = create_right_frame(self.create_heading(gettext("Reference")))
+        heading = self.create_heading(gettext("Reference"))
+        controls = create_right_frame(heading)
+        self._variant_label = Label(heading, muted=True)
+        self._variant_label.pack(side="left", padx=scale_pixels(12), pady=(scale_pixels(6), 0))
         self._page_selector: SegmentedButton[ReferencePage] = SegmentedButton(
             controls, get_page_titles(), "rules", self.on_show
         )
@@ -61,6 +64,7 @@ class ReferenceScreen(Screen):
 
     def on_show(self) -> None:
         page = self._page_selector.value
+        self._variant_label.set_text("" if page == "glossary" else gettext(self._variant.title))
         set_visible(self.search_entry, page == "glossary")
         set_visible(self.article, page != "scores")
         set_visible(self.score_tables, page == "scores")

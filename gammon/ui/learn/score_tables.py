@@ -85,7 +85,7 @@ class ScoreTables(tk.Frame):
             return HeatMapCell("", colours.card, "")
         neutral_value, full_difference = _COLOUR_SCALES[quantity]
         advantage = (value - neutral_value) / full_difference
-        colour = colours.series[1] if advantage > 0 else colours.bad
+        colour = colours.series[0] if advantage > 0 else colours.bad
         digit_count = int(self._length_dropdown.value <= MAX_PRECISE_LENGTH)
         return HeatMapCell(
             format_number(value, f".{digit_count + 1}f")

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Optional
 
 from gammon.i18n import gettext, pgettext
-from gammon.lessons.course import Course, Lesson, Topic, find_course
+from gammon.lessons.course import Course, Lesson, Topic, find_course, find_current_topic
 from gammon.lessons.progress import load_completed_lessons
 from gammon.lessons.trainer_progress import TrainerProgress
 from gammon.lessons.trainers import Trainer, list_trainers
@@ -14,7 +14,7 @@ from gammon.rules.variants import VARIANTS, Variant, VariantName
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.learn.own_drills import OwnDrills
 from gammon.ui.learn.reference import ReferencePage, get_page_titles
-from gammon.ui.learn.trainer_text import format_statistics, get_trainer_title
+from gammon.ui.learn.trainer_text import format_speed, format_tally, get_trainer_text
 from gammon.ui.screen import Screen, create_button_row, get_variant_titles
 from gammon.ui.theme import scale_pixels
 from gammon.ui.widgets.basic import (
@@ -45,7 +45,7 @@ class LearnScreen(Screen):
         body = create_frame(self)
         body.pack(fill="both", expand=True)
         configure_equal_columns(body, 2)
-        body.rowconfigure(1, weight=1)
+        body.rowconfigure(0, weight=1)
         gap = scale_pixels(12)
         self._create_lessons_card(body).grid(
             row=0, column=0, rowspan=3, sticky="nsew", padx=(0, gap)
@@ -119,14 +119,14 @@ class LearnScreen(Screen):
         self.trainer_table: Table[Trainer] = Table(
             content,
             [
-                Column("", lambda row: Cell(get_trainer_title(row), "accent", True), min_width=100),
+                Column("", _format_trainer_title, min_width=100),
                 Column("", self._format_trainer_status, align_right=True),
             ],
             on_activate=self._start_trainer,
             activates_on_click=True,
             row_height=TRAINER_ROW_HEIGHT,
         )
-        self.trainer_table.pack(fill="x")
+        self.trainer_table.pack(fill="both", expand=True)
         return card
 
     @property
@@ -137,14 +137,8 @@ class LearnScreen(Screen):
         return lesson.id in self._completed_ids
 
     def _show_variant(self) -> None:
-        trainers = list_trainers(self.variant)
-        self.trainer_table.set_visible_row_count(len(trainers))
-        self.trainer_table.set_rows(trainers)
-        rules, strategy = find_course(self.variant, "rules"), find_course(self.variant, "strategy")
-        has_finished_rules = not rules.find_next_lesson(self._completed_ids)
-        has_started_strategy = strategy.count_completed_lessons(self._completed_ids)
-        topic: Topic = "strategy" if has_finished_rules or has_started_strategy else "rules"
-        self._topic_selector.set_value(topic)
+        self.trainer_table.set_rows(list_trainers(self.variant))
+        self._topic_selector.set_value(find_current_topic(self.variant, self._completed_ids))
         self._show_course()
 
     def _show_course(self) -> None:
@@ -165,7 +159,10 @@ class LearnScreen(Screen):
 
     def _format_trainer_status(self, trainer: Trainer) -> Cell:
         statistics = self._trainer_progress.compute_statistics(trainer)
-        return Cell(format_statistics(trainer, statistics), "muted")
+        return Cell(
+            format_tally(statistics.correct_count, statistics.answer_count),
+            detail=format_speed(trainer, statistics),
+        )
 
     def _open_lesson(self, lesson: Lesson) -> None:
         self.app.show_screen(ScreenId.LESSON, lesson_id=lesson.id)
@@ -175,3 +172,8 @@ class LearnScreen(Screen):
 
     def _open_page(self, page: ReferencePage) -> None:
         self.app.show_screen(ScreenId.REFERENCE, page=page, variant=self.variant)
+
+
+def _format_trainer_title(trainer: Trainer) -> Cell:
+    title, description = get_trainer_text(trainer)
+    return Cell(title, "accent", is_bold=True, detail=description)

@@ -1,18 +1,29 @@
 """The trainers' names and statistics."""
 
+from typing import NamedTuple
+
 from gammon.events.training import TrainerScore
 from gammon.i18n import gettext, pgettext
 from gammon.lessons.trainer_progress import TrainerStatistics
 from gammon.lessons.trainers import Trainer
 
 
-def get_trainer_title(trainer: Trainer) -> str:
+class TrainerText(NamedTuple):
+    title: str
+    description: str
+
+
+def get_trainer_text(trainer: Trainer) -> TrainerText:
     return {
-        "opening": gettext("Opening plays"),
-        "reply": gettext("Opening replies"),
-        "pip_count": pgettext("trainer", "Pip counts"),
-        "race_cube": gettext("Race cubes"),
-        "take_point": gettext("Take points"),
+        "opening": TrainerText(gettext("Opening plays"), gettext("How to start a game")),
+        "reply": TrainerText(
+            gettext("Opening replies"), gettext("Every roll against each opening")
+        ),
+        "pip_count": TrainerText(pgettext("trainer", "Pip counts"), gettext("Against a stopwatch")),
+        "race_cube": TrainerText(
+            gettext("Race cubes"), gettext("When to double, and when to take")
+        ),
+        "take_point": TrainerText(gettext("Take points"), gettext("At each score of a match to 7")),
     }[trainer.kind]
 
 
@@ -25,15 +36,12 @@ def get_score_titles() -> dict[TrainerScore, str]:
     }
 
 
-def format_statistics(trainer: Trainer, statistics: TrainerStatistics) -> str:
-    if not statistics.answer_count:
+def format_tally(correct_count: int, answer_count: int) -> str:
+    template = gettext("{correct} of {count} right")
+    return template.format(correct=correct_count, count=answer_count) if answer_count else ""
+
+
+def format_speed(trainer: Trainer, statistics: TrainerStatistics) -> str:
+    if trainer.kind != "pip_count" or statistics.recent_seconds is None:
         return ""
-    if trainer.kind == "pip_count" and statistics.recent_seconds is not None:
-        template = gettext("{correct} of {count} right, {seconds:.0f} s each")
-    else:
-        template = gettext("{correct} of {count} right")
-    return template.format(
-        correct=statistics.correct_count,
-        count=statistics.answer_count,
-        seconds=statistics.recent_seconds,
-    )
+    return gettext("{seconds:.0f} s each").format(seconds=statistics.recent_seconds)

@@ -113,7 +113,7 @@ def test_completing_course_opens_new_game_screen(window, course):
             window.press_keys("Return")
     assert isinstance(window.screen, NewGameScreen)
     expected_level = "beginner" if course.lessons[0].topic == "rules" else "casual"
-    assert window.screen.level_selector.value == expected_level
+    assert window.screen.form.read_choices().level == expected_level
     log = window.app.log
     assert load_completed_lessons(log) == {lesson.id for lesson in course.lessons}
     assert list_matches(log) == query_dice_counts(log, window.app.players) == []
@@ -128,7 +128,7 @@ def test_every_task_can_be_solved_by_keyboard(window):
             )
             window.activate_by_keyboard("Continue")
     window.click_button("Learn")
-    assert "3 of 16 done" in window.get_text()
+    assert f"3 of {len(load_courses()[0].lessons)} done" in window.get_text()
 
 
 def test_first_lesson_draws_the_route_and_can_show_the_solution(window):
