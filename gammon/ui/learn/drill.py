@@ -64,9 +64,7 @@ class DrillScreen(BoardScreen):
         self._note_view.grid(row=6, sticky="ew", pady=(0, scale_pixels(5)))
         self.analysis_panel = AnalysisPanel(self.panel, app, self.refresh_board)
         self.analysis_panel.grid(row=7, sticky="nsew")
-        self.tools = PositionTools(
-            self, None, self.board, self._get_position_source, self.analysis_panel
-        )
+        self.tools = PositionTools(self, self.board, self._get_position_source, self.analysis_panel)
         self._create_tool_row()
         self.shortcuts |= self.analysis_panel.shortcuts | self.tools.shortcuts
         self.shortcuts |= dict.fromkeys(("u", "Control-z"), self._undo_step)
