@@ -26,13 +26,13 @@ _OPPOSITE_ACTIONS: dict[Action, Action] = {
 }
 
 
-def get_best_choice(analysis: PositionAnalysis, doubled: bool = False) -> Choice:
-    """Return the best play or cube action; if `doubled`, the best answer to the double."""
+def get_best_choice(analysis: PositionAnalysis, is_doubled: bool = False) -> Choice:
+    """Return the best play or cube action; if `is_doubled`, the best answer to the double."""
     if isinstance(analysis, PlayAnalysis):
         return Choice("play", analysis.best.steps)
-    if doubled and analysis.cube.should_beaver:
+    if is_doubled and analysis.cube.should_beaver:
         return Choice("beaver")
-    if doubled:
+    if is_doubled:
         return Choice("take" if analysis.cube.should_take else "pass")
     return Choice("double" if analysis.cube.should_double else "no_double")
 
