@@ -1,19 +1,22 @@
 """Converts events to and from their stored form, and upcasts those of older schema versions."""
 
-import importlib.util
 import json
 from typing import Any, Callable, Iterable
 
 from pydantic import ValidationError
 
-from gammon.events import collections, external_analysis, match, profile  # noqa: F401
+# Importing a module registers its event types.
+from gammon.events import (  # noqa: F401
+    collections,
+    external_analysis,
+    match,
+    profile,
+    rollouts,
+    training,
+)
 from gammon.events.base import Event, encode_json, format_validation_error
 
 SCHEMA_VERSION = 3
-
-for _module in ("gammon.events.rollouts", "gammon.events.training"):
-    if importlib.util.find_spec(_module):
-        importlib.import_module(_module)
 
 
 def list_event_types(predicate: Callable[[type[match.MatchEvent]], bool]) -> tuple[str, ...]:

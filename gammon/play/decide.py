@@ -55,6 +55,8 @@ def decide_events(state: MatchState, command: Command, actor: Actor) -> list[Gam
                     state, _get_dice(state, typed_dice, "roll", state.turn_number), actor
                 )
             ]
+        case commands.EndTurn() if state.config.is_recorded and _is_closed_out(state):
+            return [events.TurnEnded(side=side, by=actor)]  # at a real table, nobody rolls then
         case commands.EndTurn():
             return _decide_move(state, commands.Move((), end_turn=True), actor)
         case commands.Double():
@@ -138,6 +140,12 @@ def create_roll_event(
         opening=opening or None,
         entries=entering_dice,
     )
+
+
+def _is_closed_out(state: MatchState) -> bool:
+    """Return whether the side on turn is about to roll, and no roll would have a play."""
+    turns = (state.position._replace(dice=(die, die)).turn for die in range(1, 7))
+    return state.phase == "rolling" and all(map(is_complete, turns))
 
 
 def _require_phase(state: MatchState, *phases: Phase) -> None:

@@ -183,7 +183,8 @@ def _decide_again(state: MatchState, action: LineAction) -> list[GameEvent]:
         return _list_events(action)
     if isinstance(event, events.Action) and state.clock_period and event.side != state.actor:
         raise CommandRejectedError(gettext("It is now the other player's turn there."))
-    if event.type == "turn_ended" and state.phase == before.phase == "rolling":
+    is_skipped_turn = event.type == "turn_ended" and state.phase == before.phase == "rolling"
+    if is_skipped_turn and not state.config.is_transcribed:
         return _list_events(action)  # a file omitted the roll of a blocked turn
     return _decide_commands(state, list(_iterate_commands(state, action)))
 

@@ -54,15 +54,6 @@ class Note:
     def merge_note(self, other: "Note") -> "Note":
         return Note(tuple(dict(self.revisions + other.revisions).items()))
 
-    def list_missing_events(self, other: "Note", at: int) -> list[NoteWritten]:
-        """Return the events that add the revisions of `other` to this note, which is at `at`."""
-        revisions = dict(self.revisions)
-        return [
-            NoteWritten(at=at, text=revision.text, replaces=revision.replaces)
-            for id_, revision in other.revisions
-            if id_ not in revisions
-        ]
-
     def list_comment_events(self, text: str, at: int) -> list[NoteWritten]:
         """Return the events that add a file's comment `text`, unless the note has ever held it."""
         known_lines = {line for _, revision in self.revisions for line in revision.text.split("\n")}

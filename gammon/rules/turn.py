@@ -159,18 +159,21 @@ def find_steps(turn: Turn, target_board: Board, whole: bool = True) -> Optional[
 def _find_descending_steps(turn: Turn, target_board: Board) -> Optional[Steps]:
     """The usual case of `find_steps`: every die is used, and the rearmost checker moves first."""
     rule_set, initial_board, dice, _ = turn
-    if rule_set.has_head_rule or rule_set.has_prime_rule:
+    if rule_set.has_head_rule or rule_set.has_prime_rule or initial_board == target_board:
         return None
     initial_mask = movement.get_occupied_mask(initial_board)
-    closed_mask = movement.get_closed_mask(rule_set, initial_board)
+    min_count = movement.count_checkers_to_close(rule_set)
     for ordered_dice in (dice, dice[::-1]):
         board, occupied_mask, source, steps = bytearray(initial_board), initial_mask, BAR, []
         for die in ordered_dice:
             while source and board[source] <= target_board[source]:
                 source -= 1
+            target = max(source - die, OFF)
+            opponent_count = board[OPPONENT + movement.get_opponent_point(rule_set, target)]
+            closed_mask = (opponent_count >= min_count) << target  # no other point matters
             if not movement.get_movable_mask(occupied_mask, closed_mask, die, True) >> source & 1:
                 break
-            hit = movement.move_checker(rule_set, board, source, max(source - die, OFF))
+            hit = movement.move_checker(rule_set, board, source, target)
             occupied_mask = movement.update_occupied_mask(occupied_mask, board[source], source, die)
             steps.append(_create_step(source, die, hit))
         else:

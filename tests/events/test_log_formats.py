@@ -26,7 +26,7 @@ def read_format_version(path):
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_frozen_log_produces_recorded_output(path, version):
     shutil.copy(FROZEN_DIRECTORY / f"format-{version}.db", path)
-    expected_outputs = json.loads((FROZEN_DIRECTORY / f"format-{version}.json").read_text())
+    expected_outputs = json.loads((FROZEN_DIRECTORY / f"format-{version}.json").read_text("utf-8"))
     for command, expected_rows in expected_outputs.items():
         rows = invoke_json_command(path, command)
         assert [{key: row[key] for key in expected_rows[0]} for row in rows] == expected_rows
@@ -39,7 +39,7 @@ def test_latest_frozen_log_contains_every_event_type():
 
 
 def test_every_event_type_is_documented():
-    documentation_text = (ROOT / "docs/events.md").read_text()
+    documentation_text = (ROOT / "docs/events.md").read_text("utf-8")
     assert [name for name in Event.types if f"`{name}`" not in documentation_text] == []
 
 

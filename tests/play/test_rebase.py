@@ -37,8 +37,8 @@ TURNS = [
 OTHER_FIRST_TURN = create_turn((3, 1), (13, 3), (24, 1))
 
 
-def transcribe_match(log, actions=TURNS, **config):
-    match = start_match(log, dice="imported", is_transcribed=True, **config)
+def transcribe_match(log, actions=TURNS, is_transcribed=True, **config):
+    match = start_match(log, dice="imported", is_transcribed=is_transcribed, **config)
     for command in (command for action in actions for command in action):
         match.execute_command(command)
     return match
@@ -191,8 +191,9 @@ def test_deleting_any_action_and_restoring_it_restores_the_line(seed):
     assert list_notes(MatchAggregate(log, match.id))[-1] == "last"
 
 
-def test_turn_that_a_file_omitted_survives_a_correction(log):
-    match = transcribe_match(log, TURNS[:1])
+@pytest.mark.parametrize("is_transcribed", [None, True])
+def test_turn_without_a_roll_is_checked_again_only_if_it_was_transcribed(log, is_transcribed):
+    match = transcribe_match(log, TURNS[:1], is_transcribed)
     append_event(log, match.id, TurnEnded(by="auto", side=1))
     match.load_new_events()
-    assert match.rebase_line(1, 2, [OTHER_FIRST_TURN]) is None and match.state.turn_number == 3
+    assert bool(match.rebase_line(1, 2, [OTHER_FIRST_TURN])) == bool(is_transcribed)

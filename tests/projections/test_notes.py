@@ -17,14 +17,14 @@ def apply_events(note, events):
     return note
 
 
-def import_note(note, other):
-    return apply_events(note, note.list_missing_events(other, 2))
-
-
 @pytest.mark.parametrize("texts", [("mistake", "take"), ("a" * 3000, "b" * 3000)])
 def test_concurrent_texts_are_both_kept_whole(texts):
     first, second = map(Note().add_revision, texts)
-    assert import_note(first, second).text == import_note(second, first).text == "\n".join(texts)
+    assert (
+        Note.merge_note(first, second).text
+        == Note.merge_note(second, first).text
+        == "\n".join(texts)
+    )
 
 
 def test_text_that_is_typed_again_after_deletion_returns():
@@ -32,7 +32,7 @@ def test_text_that_is_typed_again_after_deletion_returns():
 
 
 def test_comment_that_the_note_has_held_is_not_added_again():
-    note = import_note(Note().add_revision("a"), Note().add_revision("b"))
+    note = Note.merge_note(Note().add_revision("a"), Note().add_revision("b"))
     edited_note = note.add_revision("c")
     assert edited_note.list_comment_events(note.text, 2) == []
     assert apply_events(edited_note, edited_note.list_comment_events("ab", 2)).text == "ab\nc"
@@ -46,14 +46,14 @@ def test_edits_and_exchanges_in_any_order_keep_each_undeleted_line_once(seed):
         index, other_index = generator.sample(range(3), 2)
         lines = notes[index].text.splitlines()
         if generator.random() < 0.4:
-            notes[index] = import_note(notes[index], notes[other_index])
+            notes[index] = Note.merge_note(notes[index], notes[other_index])
             continue
         if lines and generator.random() < 0.3:
             deleted_lines.add(lines.pop(generator.randrange(len(lines))))
         written_lines.add(f"line {step}")
         notes[index] = notes[index].add_revision("\n".join([*lines, f"line {step}"]))
     [text] = {
-        import_note(import_note(notes[index], notes[index - 1]), notes[index - 2]).text
+        Note.merge_note(Note.merge_note(notes[index], notes[index - 1]), notes[index - 2]).text
         for index in range(3)
     }
     lines = text.splitlines()

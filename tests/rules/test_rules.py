@@ -38,7 +38,7 @@ def test_generate_plays_returns_exactly_the_legal_plays(file_name):
 def test_engine_lists_exactly_the_legal_plays(engine, file_name):
     for case in load_cases(file_name):
         evaluator = engine.get_evaluator(VARIANTS[case["variant"]])
-        boards, _ = evaluator.evaluate_legal_plays(
+        boards, *_ = evaluator.evaluate_legal_plays(
             np.frombuffer(parse_board(case), np.int8), tuple(case["dice"])
         )
         assert set(map(bytes, boards)) == set(map(parse_board, case["results"])), case
