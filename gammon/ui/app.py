@@ -356,6 +356,8 @@ class App:
     def _handle_key(self, event: TkEvent) -> None:
         if not self.screen or not self.navigation.winfo_manager():
             return
+        if isinstance(event.widget, tk.Menu):  # its arrow keys must not also act on the screen
+            return
         if section := SECTION_SHORTCUTS.get(get_shortcut_name(event)):
             self.show_section(section)
         elif is_text_input(event.widget):
