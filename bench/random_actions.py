@@ -22,7 +22,7 @@ def run_benchmark(path, action_count=20_000, seed=1):
         play_random_match(
             start_match(log, variant=variant, length=3), generator, undo_probability=0.01
         )
-    window.start_game("Casual", animation="fast", tutor="on")
+    window.start_game("The computer", "Casual", animation="fast", tutor="on")
     perform_random_actions(window, generator, action_count)
     errors = list(find_integrity_errors(log))
     print(

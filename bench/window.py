@@ -71,7 +71,7 @@ def measure_clicks(window):
         timer_ids.append(window.root.after(FRAME_INTERVAL_MS, record_frame, current_time))
 
     for variant_title in ("Backgammon", "Long narde"):
-        window.start_game(variant_title, "Master", animation="fast")
+        window.start_game(variant_title, "The computer", "Master", animation="fast")
         window.wait_until_idle()
         record_frame(time.perf_counter())
         window.play_to_end(click_targets, click_targets, window.click_button)

@@ -14,7 +14,7 @@ from gammon.application.hints import Hint, create_hint, search_hint
 from gammon.application.tasks import Callback, EngineExecutor, Scheduler, Task
 from gammon.events.base import Event
 from gammon.events.log import VersionConflictError
-from gammon.events.match import Actor, OpeningThrown, RetryOffered, Rolled
+from gammon.events.match import Actor, GameEvent, OpeningThrown, RetryOffered, Rolled
 from gammon.events.settings import Settings
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.commands import Command, Move, Roll
@@ -65,7 +65,7 @@ class GameViewState(NamedTuple):
     can_undo: bool
     can_redo: bool
     can_resign: bool
-    can_correct_roll: bool  # the last action is a typed roll
+    can_correct_roll: bool  # undo would take back a typed roll
 
 
 class GameController:
@@ -99,20 +99,18 @@ class GameController:
     @property
     def view_state(self) -> GameViewState:
         state, timeline = self.match.state, self.match.timeline
-        last_event = timeline.nodes[timeline.head].event
         return GameViewState(
             state,
             self._dialog,
             self._hint,
             self._report,
             self._match_report,
-            last_event,
+            timeline.nodes[timeline.head].event,
             can_act=self._dialog is None and not self.is_computer_deciding,
             can_undo=timeline.create_undo_event() is not None,
             can_redo=bool(timeline.redo_stack),
             can_resign=state.phase in ("rolling", "moving") and not state.actor_config.level,
-            can_correct_roll=not state.config.seed
-            and isinstance(last_event, (Rolled, OpeningThrown)),
+            can_correct_roll=not state.config.seed and self._is_last_human_action_a_roll(),
         )
 
     @property
@@ -228,6 +226,13 @@ class GameController:
             or self._is_animating()
             or self._automatic_actions.is_scheduled
         )
+
+    def _is_last_human_action_a_roll(self) -> bool:
+        events = (node.event for node in self.match.timeline.iterate_ancestors())
+        human_events = (
+            event for event in events if isinstance(event, GameEvent) and event.by == "human"
+        )
+        return isinstance(next(human_events, None), (Rolled, OpeningThrown))
 
     def _has_offered_retry(self) -> bool:
         """Return whether the tutor has already stopped the current decision, on any line."""

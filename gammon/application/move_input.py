@@ -3,7 +3,7 @@
 from typing import Iterator, Optional
 
 from gammon.rules.board import get_own_points
-from gammon.rules.movement import OFF
+from gammon.rules.movement import OFF, count_checkers_to_close
 from gammon.rules.turn import Steps, Turn, find_routes, get_legal_steps
 
 
@@ -19,7 +19,7 @@ def find_point_making_steps(turn: Turn, target: int, prefers_lower_die: bool) ->
     """Return the fewest steps that close the unoccupied point `target` to the opponent."""
     if target == OFF or turn.board[target]:
         return None
-    checker_count = 2 if turn.rule_set.allows_hits else 1
+    checker_count = count_checkers_to_close(turn.rule_set)
     die_sign = 1 if prefers_lower_die else -1
     step_sequences = sorted(
         _generate_step_sequences(turn, target, checker_count),

@@ -340,7 +340,7 @@ def test_search_exception_pauses_play_until_dialog_is_dismissed(
 @pytest.fixture
 def pass_seconds(scheduler):
     """Freeze the time, and return a function that advances it and runs the clock's timer."""
-    with freeze_time(ignore=["_pytest"]) as frozen_time:
+    with freeze_time(ignore=["_pytest.timing"]) as frozen_time:
 
         def pass_seconds(second_count):
             for _ in range(second_count):

@@ -7,6 +7,7 @@ from gammon.rules.position_record import PositionRecord
 from gammon.rules.variants import NACKGAMMON, VARIANTS
 from gammon.ui.context import ScreenId
 from tests.helpers.matches import create_position, start_match
+from tests.helpers.tables import run_menu_action
 
 
 @pytest.mark.parametrize(
@@ -32,7 +33,7 @@ def test_form_shows_renamed_player_and_play_skips_removed_match(window):
     app = window.app
     rename_player(app.log, app.players, app.players.find_player("Player"), "Dee")
     window.click_button("History")
-    window.click_button("Remove")
+    run_menu_action(window, window.screen.menu_button, "Remove")
     window.click_button("Play")
     assert window.screen.section is ScreenId.NEW_GAME
     assert window.screen.form.name_entry.value == "Dee"

@@ -195,7 +195,7 @@ class PlayScreen(BoardScreen):
         actions = super().get_actions()
         if self._needs_typed_dice():
             return actions[1:]  # the dice picker replaces Roll
-        if self.view_state.can_correct_roll and not self.view_state.hint:
+        if self.view_state.can_correct_roll and self.state.dice and not self.view_state.hint:
             actions.append(Action(gettext("Wrong roll"), self._correct_roll))
         return actions
 

@@ -162,7 +162,7 @@ def test_mistyped_roll_for_the_computer_can_be_undone(window):
     open_match(window, create_position(), side=1, level="expert", dice="typed")
     window.press_keys("Key-6", "Key-1")
     window.wait_until(lambda: window.state.side == 0)
-    window.press_keys("Control-z")
+    window.press_keys("BackSpace")
     assert (window.state.side, window.state.phase) == (1, "rolling")
 
 
