@@ -4,6 +4,7 @@ import re
 import tkinter as tk
 from unittest.mock import patch
 
+from gammon.analysis.collections import save_position
 from gammon.formats.position_ids import parse_position_id
 from gammon.i18n import gettext
 from gammon.importing.importer import POSITION_COLLECTION
@@ -26,7 +27,6 @@ NON_PROSE_PATTERN = re.compile(r"\S*[/=]\S*|\.[a-z]+\b|\b[0-9a-f]{8,}\b")
 LATIN_NAMES = {
     *"Gammon eXtreme Backgammon Studio Galaxy BackgammonHub Kazaross English".split(),
     *"Ctrl Shift Tab Enter Esc Escape Delete Home End Page Up Down".split(),
-    POSITION_COLLECTION,
 }
 
 
@@ -112,7 +112,7 @@ def visit_study_states(window):
     yield "review"
     app.change_settings(analysis_view="table")
     yield "review table"
-    window.click_button(gettext("Save position"))
+    window.press_keys("Control-s")
     yield "save form"
     window.focus.event_generate("<Return>")
     cube_match = start_match(app.log, RACE_POSITION, names=PLAYER_NAMES)
@@ -124,8 +124,15 @@ def visit_study_states(window):
     yield "review cube"
     app.show_screen(ScreenId.MATCH_REPORT, match_id=match.id)
     yield "report"
+    save_position(app.log, parse_position_id(XGID), POSITION_COLLECTION)
     app.show_screen(ScreenId.COLLECTIONS)
     yield "collections"
+    app.show_screen(ScreenId.TRANSCRIPTION_FORM)
+    yield "transcription form"
+    transcription = start_match(app.log, names=PLAYER_NAMES, dice="imported", is_transcribed=True)
+    app.show_screen(ScreenId.TRANSCRIPTION, match_id=transcription.id)
+    window.press_keys("Key-3", "Key-1")
+    yield "transcription"
     app.show_screen(ScreenId.EDITOR, position_record=parse_position_id(XGID))
     window.press_keys("h")
     yield "editor hint"

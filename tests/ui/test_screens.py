@@ -24,8 +24,8 @@ SPECIAL_CHARACTER_NAMES = ('Аня {$x} "q" \\', "=1+1 [exit] 🎲 $a$ {")
 def test_special_characters_in_names_are_not_interpreted(window, tmp_path, choose_file):
     window.click_button("New game")
     window.click_button("A friend on this device")
-    window.screen.name_entry.set_value(SPECIAL_CHARACTER_NAMES[0])
-    window.screen.friend_entry.set_value(SPECIAL_CHARACTER_NAMES[1])
+    window.screen.form.name_entry.set_value(SPECIAL_CHARACTER_NAMES[0])
+    window.screen.form.friend_entry.set_value(SPECIAL_CHARACTER_NAMES[1])
     window.click_button("Start the game")
     assert [player_label.name for player_label in window.screen.board.scene.player_labels] == list(
         SPECIAL_CHARACTER_NAMES
@@ -121,7 +121,7 @@ def test_no_widget_is_clipped_at_min_window_size(window, log, scale):
 def test_random_actions_raise_no_exception(window, log, seed):
     window.app.review_match(create_blundered_game(log).id)
     window.wait_until_idle()
-    window.start_game("Master", animation="fast", tutor="on")
+    window.start_game("The computer", "Master", animation="fast", tutor="on")
     perform_random_actions(window, random.Random(seed), 300)
     assert list(find_integrity_errors(log)) == []
 

@@ -2,7 +2,6 @@
 
 import tkinter as tk
 from functools import partial
-from operator import attrgetter
 from typing import Optional
 
 from gammon.analysis.collections import (
@@ -13,7 +12,8 @@ from gammon.analysis.collections import (
     rename_collection,
 )
 from gammon.application.saving import PositionDraft, save_draft
-from gammon.i18n import gettext, ngettext
+from gammon.i18n import gettext, ngettext, pgettext
+from gammon.importing.importer import POSITION_COLLECTION
 from gammon.lessons.puzzles import Puzzle, create_collection_puzzles
 from gammon.projections.history import format_match_length
 from gammon.projections.profile import fold_name
@@ -46,7 +46,6 @@ class CollectionsScreen(BrowserScreen):
             self.toolbar, gettext("Search the notes"), self.update_view, width=170
         )
         self.complete_toolbar({"tag": Filter("", {None: ""})})
-        get_collection = attrgetter("collection")
         self.table: Table[SavedPosition] = Table(
             self.list_frame,
             [
@@ -55,8 +54,8 @@ class CollectionsScreen(BrowserScreen):
                 Column(gettext("Tags"), _format_tags, _format_tags, min_width=80, drop_order=2),
                 Column(
                     gettext("Collection"),
-                    get_collection,
-                    get_collection,
+                    _format_collection,
+                    _format_collection,
                     min_width=100,
                     drop_order=1,
                 ),
@@ -84,7 +83,10 @@ class CollectionsScreen(BrowserScreen):
         log = self.app.log
         self.collection_menu.set_options(
             {None: gettext("All collections")}
-            | {name: f"{name} ({count})" for name, count in list_collections(log).items()}
+            | {
+                name: f"{_translate_name(name)} ({count})"
+                for name, count in list_collections(log).items()
+            }
         )
         tags = {fold_name(tag): tag for row in list_saved_positions(log) for tag in row.tags}
         tag_labels = dict([(None, gettext("Any tag")), *sorted(tags.items())])
@@ -136,7 +138,7 @@ class CollectionsScreen(BrowserScreen):
             return
         position = saved_position.record.position
         caption_parts = (
-            saved_position.collection,
+            _format_collection(saved_position),
             gettext(position.variant.title),
             format_match_length(position.scoring_context.length),
             format_date(saved_position.time),
@@ -172,6 +174,15 @@ class CollectionsScreen(BrowserScreen):
     def _rename_collection(self, old_name: str, new_name: str) -> None:
         rename_collection(self.app.log, old_name, new_name)
         self.on_show()
+
+
+def _translate_name(collection: str) -> str:
+    """The collection of imported positions is stored under its English name."""
+    return pgettext("positions", "Imported") if collection == POSITION_COLLECTION else collection
+
+
+def _format_collection(saved_position: SavedPosition) -> str:
+    return _translate_name(saved_position.collection)
 
 
 def _format_note(saved_position: SavedPosition) -> str:

@@ -39,7 +39,7 @@ class NameEntry(Entry):
         super().__init__(parent, placeholder, width, MAX_NAME_LENGTH)
         self._get_names, self._on_choose, self._allows_new = get_names, on_choose, allows_new
         self.name_list: Optional[Table[str]] = None
-        self._previous_text = ""
+        self._previous_text = self._chosen_name = ""
         handlers: dict[str, Callable[[TkEvent], object]] = {
             "<KeyPress>": self._record_text,
             "<ButtonRelease-1>": self._handle_click,
@@ -48,11 +48,20 @@ class NameEntry(Entry):
             "<Return>": self._handle_return,
             "<KP_Enter>": self._handle_return,
             "<Escape>": self._hide_names,
-            "<FocusOut>": self._hide_names,
+            "<FocusOut>": self._handle_focus_out,
             "<Destroy>": self._hide_names,
         }
         for sequence, handler in handlers.items():
             self.entry.bind(sequence, handler, "+")
+
+    def set_value(self, text: str) -> None:
+        super().set_value(text)
+        self._chosen_name = text
+
+    def _handle_focus_out(self, _: TkEvent) -> None:
+        self._hide_names()
+        if not self._allows_new:  # discard text that chose no name
+            self.set_value(self._chosen_name)
 
     def _handle_click(self, _: TkEvent) -> None:
         if not self._allows_new:  # typing replaces the chosen name
