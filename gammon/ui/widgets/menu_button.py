@@ -5,7 +5,7 @@ from typing import Any, Callable, NamedTuple, Sequence, Union
 
 from gammon.i18n import gettext
 from gammon.ui.theme import theme
-from gammon.ui.widgets.controls import Action, Button
+from gammon.ui.widgets.controls import Button
 from gammon.ui.widgets.icon_button import IconButton
 
 
@@ -22,7 +22,7 @@ class Submenu(NamedTuple):
     items: Sequence[Any]  # of MenuItem; mypy does not support recursive types
 
 
-MenuItem = Union[Action, MenuAction, Submenu, None]  # None is a separator
+MenuItem = Union[MenuAction, Submenu, None]  # None is a separator
 
 
 class PopupMenu(tk.Menu):
@@ -48,7 +48,7 @@ class PopupMenu(tk.Menu):
             elif isinstance(item, Submenu):
                 self._add_submenu(item)
             else:
-                self._add_action(MenuAction(*item[:2]) if isinstance(item, Action) else item)
+                self._add_action(item)
 
     def open_below(self, widget: tk.Misc) -> None:
         """Open the menu below `widget`, moved as necessary to stay inside the window."""
