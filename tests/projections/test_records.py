@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from freezegun import freeze_time
 
+from gammon.application.maintenance import rebuild_tables
 from gammon.events.log import EventLog
 from gammon.events.match import GameEnded, GameStarted, MatchCorrected, MatchDescribed, Rolled
 from gammon.formats.spreadsheet import save_csv
@@ -16,7 +17,7 @@ from gammon.projections.history import list_matches, list_unfinished_matches, se
 from gammon.projections.profile import PlayerRegistry
 from gammon.projections.results import GameFilter, query_results, query_tallies
 from gammon.projections.summary import SummaryProjection, count_dice
-from gammon.projections.tables import SUMMARIES, rebuild_projections, update_projections
+from gammon.projections.tables import SUMMARIES, update_projections
 from gammon.projections.timeline import Timeline
 from gammon.rules.movement import BAR
 from gammon.rules.turn import get_legal_steps
@@ -130,7 +131,7 @@ def test_rebuild_produces_identical_tables(log, matches):
         }
 
     expected_tables = read_tables()
-    rebuild_projections(log)
+    rebuild_tables(log)
     assert read_tables() == expected_tables
     log.query_rows("DROP TABLE games")
     assert read_tables() == expected_tables

@@ -80,11 +80,14 @@ def test_analysis_queue_populates_pr_only_from_enough_decisions(window, log):
     play_random_match(match, random.Random(1), 0)
     window.click_button("History")
     table = window.screen.table
-    assert "Analysis is paused" in window.get_text() and read_column(table, "PR") == ["-", "-"]
+    assert "Analysis is paused" in window.get_text() and read_column(table, "White's PR") == [
+        "-",
+        "-",
+    ]
     window.click_button("Continue")
     window.wait_until(lambda: len(query_match_prs(log)) == 2)
     expected_texts = [format_pr(query_match_prs(log)[match.id][0]), "-"]
-    window.wait_until(lambda: read_column(table, "PR") == expected_texts)
+    window.wait_until(lambda: read_column(table, "White's PR") == expected_texts)
 
 
 def test_dice_screen_follows_the_last_game_and_verifies_its_seed(window, log):

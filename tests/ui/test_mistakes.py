@@ -58,7 +58,7 @@ def test_cube_drill_prompts_for_double_and_take_decisions(window, log):
     window.click_button("Take")
     window.wait_until(lambda: window.screen.session.result)
     assert [answer.is_correct for answer in window.screen.session.result.answers] == [True, False]
-    assert "Not this time" in window.get_text()
+    assert "Not quite" in window.get_text()
 
 
 def test_position_is_saved_found_edited_removed_and_restored(window, log):

@@ -59,7 +59,7 @@ def visit_empty_screens(window):
     window.app.show_screen(ScreenId.WELCOME)
     yield "welcome"
     yield from visit_sections(window)
-    for screen_id in (ScreenId.IMPORT, ScreenId.COLLECTIONS, ScreenId.GLOSSARY):
+    for screen_id in (ScreenId.IMPORT, ScreenId.COLLECTIONS, ScreenId.REFERENCE):
         window.app.show_screen(screen_id)
         yield screen_id.name
     window.app.show_screen(ScreenId.SETTINGS)

@@ -31,10 +31,12 @@ from gammon.ui.widgets.controls import Button, SearchEntry
 from gammon.ui.widgets.filter_button import SEPARATOR, Filter
 from gammon.ui.widgets.menu_button import MenuAction, MenuItem, Submenu
 from gammon.ui.widgets.table import Cell, Column, Table
+from gammon.ui.widgets.table_layout import iterate_cells
 
 PAGE_SIZE = 100  # the PR of later rows is loaded when first needed
 MIN_NAME_WIDTH = 140
 MIN_EVENT_WIDTH = 120
+_CSV_COLUMN_KEYS = "date white white_pr black black_pr score length variant status event".split()
 _STATUS_PREDICATES: dict[str, Callable[[MatchRow], object]] = {
     "finished": lambda row: row.finished,
     "unfinished": lambda row: not row.finished,
@@ -173,18 +175,18 @@ class HistoryScreen(RecordsScreen):
         return {
             "date": Column(gettext("Date"), format_date, lambda row: row.started or ""),
             "white": self._create_player_column(WHITE),
-            "white_pr": self._create_pr_column(WHITE),
             "black": self._create_player_column(BLACK),
-            "black_pr": self._create_pr_column(BLACK),
             "score": Column(
                 gettext("Score"),
                 lambda row: Cell(f"{row.white_score} - {row.black_score}", is_bold=True),
                 lambda row: row.white_score - row.black_score,
             ),
+            "white_pr": self._create_pr_column(WHITE, gettext("White's PR")),
+            "black_pr": self._create_pr_column(BLACK, gettext("Black's PR")),
             "length": Column(gettext("Length"), format_length, attrgetter("length")),
-            "variant": Column(gettext("Game"), format_variant, format_variant, drop_order=3),
+            "variant": Column(gettext("Game"), format_variant, format_variant, drop_order=2),
             "status": Column(
-                gettext("Status"), format_status, format_match_status, min_width=100, drop_order=2
+                gettext("Status"), format_status, format_match_status, min_width=100, drop_order=3
             ),
             "event": Column(
                 gettext("Event"),
@@ -209,7 +211,7 @@ class HistoryScreen(RecordsScreen):
 
         return Column(gettext(SIDE_NAMES[side]), format_cell, format_name, min_width=MIN_NAME_WIDTH)
 
-    def _create_pr_column(self, side: int) -> Column:
+    def _create_pr_column(self, side: int, title: str) -> Column:
         def get_pr(row: MatchRow) -> Optional[float]:
             if row.id not in self._prs_by_match_id:
                 is_first_miss = not self._prs_by_match_id
@@ -217,7 +219,7 @@ class HistoryScreen(RecordsScreen):
             return self._prs_by_match_id[row.id][side]
 
         return Column(
-            gettext("PR"),
+            title,
             lambda row: Cell(format_pr(get_pr(row)), "muted"),
             lambda row: (get_pr(row) is None, get_pr(row)),
             glossary_term="pr",
@@ -276,7 +278,8 @@ class HistoryScreen(RecordsScreen):
         self.update_view()
 
     def _save_csv(self) -> None:
-        self.save_table("history", self.table.iterate_cells(list(self._columns.values())))
+        columns = [self._columns[key] for key in _CSV_COLUMN_KEYS]
+        self.save_table("history", iterate_cells(columns, self.table.rows))
 
 
 def _can_resume(row: MatchRow) -> bool:

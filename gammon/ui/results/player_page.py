@@ -21,6 +21,8 @@ from gammon.ui.widgets.chart import LineChart, Series
 from gammon.ui.widgets.table import Cell, Column, Table
 
 Tab = Literal["results", "skill"]
+MIN_CHART_HEIGHT = 140
+MAX_VISIBLE_ROW_COUNT = 10
 MIN_TREND_GAME_COUNT = 10
 TREND_WINDOWS_PER_CHART = 20
 SERIES_COLOUR_NAMES = ("accent", "secondary")
@@ -38,12 +40,12 @@ class PlayerPage(tk.Frame):
         gap = scale_pixels(10)
         self._score_card = ScoreCard(self)
         self._score_card.frame.grid(columnspan=2, sticky="ew", pady=(0, gap))
-        card, content = create_card(self)
-        card.grid(row=1, rowspan=2, column=0, sticky="nsew", padx=(0, gap))
-        self.figure_table: Table[Figure] = Table(content, [], takes_focus=False, row_height=28)
+        self._figure_card, content = create_card(self)
+        self._figure_card.grid(row=1, column=0, sticky="nsew", pady=(0, gap))
+        self.figure_table: Table[Figure] = Table(content, [], row_height=24)
         self.figure_table.pack(fill="both", expand=True)
         self._list_card, content = create_card(self)
-        self._list_card.grid(row=1, column=1, sticky="nsew", pady=(0, gap))
+        self._list_card.grid(row=1, column=1, sticky="nsew", padx=(gap, 0), pady=(0, gap))
         self.opponent_table = create_tally_table(content, app, gettext("Opponent"), on_opponent)
         self.position_table: Table[PositionType] = Table(
             content,
@@ -54,14 +56,16 @@ class PlayerPage(tk.Frame):
             row_height=24,
         )
         card, content = create_card(self)
-        card.grid(row=2, column=1, sticky="nsew")
+        card.grid(row=2, columnspan=2, sticky="nsew")
         self._chart_title = Label(content, size=12, bold=True, muted=True)
         self._chart_title.pack(fill="x", padx=scale_pixels(6))
         self.chart = LineChart(content)
         self.chart.pack(fill="both", expand=True, padx=scale_pixels(6))
         self.columnconfigure(0, weight=4, uniform="columns")
         self.columnconfigure(1, weight=5, uniform="columns")
-        self.rowconfigure(2, weight=1)
+        # The chart takes all spare height, and the tables shrink once it is at its minimum.
+        self.rowconfigure(1, weight=1)
+        self.rowconfigure(2, weight=100, minsize=scale_pixels(MIN_CHART_HEIGHT))
 
     def show_profiles(self, profiles: Sequence[PlayerProfile], tab: Tab) -> None:
         results, opponent_results = profiles[0].results, profiles[-1].results
@@ -73,13 +77,16 @@ class PlayerPage(tk.Frame):
         self.opponent_table.pack_forget()
         self.position_table.pack_forget()
         (self._show_results if tab == "results" else self._show_skill)(profiles)
+        self.figure_table.set_visible_row_count(len(self.figure_table.rows))
+        has_list = tab == "skill" or len(profiles) == 1
+        set_visible(self._list_card, has_list)
+        tk.Grid.grid_configure(self._figure_card, columnspan=1 if has_list else 2)
 
     def _show_results(self, profiles: Sequence[PlayerProfile]) -> None:
         profile = profiles[0]
         self.figure_table.set_rows(player_figures.list_result_figures(profiles))
         self.opponent_table.set_rows(profile.opponents)
-        self._show_table(self.opponent_table, 7)
-        set_visible(self._list_card, len(profiles) == 1)
+        self._show_table(self.opponent_table)
         self._chart_title.set_text(
             gettext("Lead in points: {name}").format(name=profile.results.player)
         )
@@ -94,8 +101,7 @@ class PlayerPage(tk.Frame):
         self.figure_table.set_rows(player_figures.list_skill_figures(profiles))
         self.position_table.set_columns(_create_position_columns(profiles))
         self.position_table.set_rows(player_figures.list_position_types(profiles))
-        self._show_table(self.position_table, 9)
-        set_visible(self._list_card, True)
+        self._show_table(self.position_table)
         self._chart_title.set_text(gettext("PR over time"))
         self.chart.set_series(
             [
@@ -106,8 +112,8 @@ class PlayerPage(tk.Frame):
             gettext("This appears once a few games have been analysed."),
         )
 
-    def _show_table(self, table: Table[Any], max_row_count: int) -> None:
-        table.set_visible_row_count(min(len(table.rows), max_row_count) or 2)
+    def _show_table(self, table: Table[Any]) -> None:
+        table.set_visible_row_count(min(len(table.rows), MAX_VISIBLE_ROW_COUNT) or 2)
         table.pack(fill="both", expand=True)
 
 

@@ -19,7 +19,7 @@ def create_tally_table(
     app: AppContext,
     title: str,
     on_activate: Callable[[str], object],
-    row_height: int = 26,
+    row_height: int = 24,
 ) -> Table[Tally]:
     """`title` heads the column of names. `on_activate` receives a player id."""
 

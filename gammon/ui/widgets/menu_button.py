@@ -4,7 +4,7 @@ import tkinter as tk
 from typing import Any, Callable, NamedTuple, Sequence, Union
 
 from gammon.i18n import gettext
-from gammon.ui.theme import theme
+from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.controls import Button
 from gammon.ui.widgets.icon_button import IconButton
 
@@ -29,13 +29,15 @@ class PopupMenu(tk.Menu):
     """`get_items` is called each time the menu opens."""
 
     def __init__(self, parent: tk.Misc, get_items: Callable[[], Sequence[MenuItem]]) -> None:
-        super().__init__(parent, tearoff=False, font=theme.get_font(), relief="solid")
+        super().__init__(parent, tearoff=False, font=theme.get_font(), relief="flat")
         colours = theme.colours
         self.get_items = get_items
-        self.configure(bg=colours.control, fg=colours.text, bd=1, activeborderwidth=0)
+        self.configure(bg=colours.control, fg=colours.text, bd=scale_pixels(3), activeborderwidth=0)
         self.configure(activebackground=colours.selection, activeforeground=colours.text)
         self.configure(disabledforeground=colours.muted, selectcolor=colours.accent)
         self._check_variables: list[tk.BooleanVar] = []
+        # Entries have no padding option, so each gets an empty image.
+        self._spacer = tk.PhotoImage(master=self, width=scale_pixels(4), height=scale_pixels(24))
 
     def populate_entries(self) -> None:
         self.delete(0, "end")
@@ -55,20 +57,22 @@ class PopupMenu(tk.Menu):
         self.populate_entries()
         self.update_idletasks()
         window = widget.winfo_toplevel()
-        max_x = window.winfo_rootx() + window.winfo_width() - self.winfo_reqwidth()
+        right = window.winfo_rootx() + window.winfo_width() - scale_pixels(16)
         y = widget.winfo_rooty() + widget.winfo_height()
         if y + self.winfo_reqheight() > window.winfo_rooty() + window.winfo_height():
             y = widget.winfo_rooty() - self.winfo_reqheight()
-        self.tk_popup(min(widget.winfo_rootx(), max_x), y)
+        self.tk_popup(min(widget.winfo_rootx(), right - self.winfo_reqwidth()), y)
 
     def _add_submenu(self, submenu: Submenu) -> None:
         menu = PopupMenu(self, lambda: submenu.items)
         menu.populate_entries()
-        self.add_cascade(label=submenu.text, menu=menu)
+        self.add_cascade(label=f"{submenu.text}  ", menu=menu, image=self._spacer, compound="left")
 
     def _add_action(self, action: MenuAction) -> None:
         options: dict[str, Any] = {
-            "label": action.text,
+            "label": f"{action.text}  ",
+            "image": self._spacer,
+            "compound": "left",
             "command": action.run,
             "accelerator": action.key_hint,
             "state": tk.NORMAL if action.is_enabled else tk.DISABLED,

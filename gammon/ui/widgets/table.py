@@ -101,9 +101,8 @@ class Table(RowList[Row]):
         """Sort in ascending order, or reverse the order if it is that already."""
         self._set_sort_order(column_index, self._sort_order == (column_index, False))
 
-    def iterate_cells(self, columns: Sequence[Column] = ()) -> Iterator[list[str]]:
-        """Yield the titles of `columns` (by default the table's), then the texts of each row."""
-        return iterate_cells(columns or self.columns, self.rows)
+    def iterate_cells(self) -> Iterator[list[str]]:
+        return iterate_cells(self.columns, self.rows)
 
     def get_cell_centre(self, row_index: int, column_index: int = 0) -> tuple[int, int]:
         return sum(self._column_spans[column_index]) // 2, sum(self._row_spans[row_index]) // 2
