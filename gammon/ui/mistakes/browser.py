@@ -59,7 +59,7 @@ class BrowserScreen(RecordsScreen):
         pack_horizontally(self._game_button, analyse_button)
         self.position_menu_button = IconMenuButton(button_row, self.list_position_items)
         self.position_menu_button.pack(side="right")
-        self.tools = PositionTools(self, None, self.board, lambda: self.source)
+        self.tools = PositionTools(self, self.board, lambda: self.source)
         self.shortcuts |= self.tools.shortcuts | {"h": self.open_editor}
 
     def list_puzzles(self) -> list[Puzzle]:

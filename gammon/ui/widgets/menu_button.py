@@ -3,7 +3,10 @@
 import tkinter as tk
 from typing import Any, Callable, NamedTuple, Sequence, Union
 
+from PIL import ImageTk
+
 from gammon.i18n import gettext
+from gammon.ui.drawing import AntialiasedImage, PilImage
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.controls import Button
 from gammon.ui.widgets.icon_button import IconButton
@@ -34,14 +37,15 @@ class PopupMenu(tk.Menu):
         self.get_items = get_items
         self.configure(bg=colours.control, fg=colours.text, bd=scale_pixels(3), activeborderwidth=0)
         self.configure(activebackground=colours.selection, activeforeground=colours.text)
-        self.configure(disabledforeground=colours.muted, selectcolor=colours.accent)
-        self._check_variables: list[tk.BooleanVar] = []
-        # Entries have no padding option, so each gets an empty image.
-        self._spacer = tk.PhotoImage(master=self, width=scale_pixels(4), height=scale_pixels(24))
+        self.configure(disabledforeground=colours.muted)
 
     def populate_entries(self) -> None:
         self.delete(0, "end")
-        self._check_variables.clear()
+        # Entries have no padding option, so each has an image: a blank one, or a check mark.
+        self._images = [
+            ImageTk.PhotoImage(_draw_check_mark(is_checked), master=self)
+            for is_checked in (False, True)
+        ]
         for submenu in self.winfo_children():
             submenu.destroy()
         for item in self.get_items():
@@ -66,22 +70,26 @@ class PopupMenu(tk.Menu):
     def _add_submenu(self, submenu: Submenu) -> None:
         menu = PopupMenu(self, lambda: submenu.items)
         menu.populate_entries()
-        self.add_cascade(label=f"{submenu.text}  ", menu=menu, image=self._spacer, compound="left")
+        self.add_cascade(
+            label=f"{submenu.text}  ", menu=menu, image=self._images[False], compound="left"
+        )
 
     def _add_action(self, action: MenuAction) -> None:
-        options: dict[str, Any] = {
-            "label": f"{action.text}  ",
-            "image": self._spacer,
-            "compound": "left",
-            "command": action.run,
-            "accelerator": action.key_hint,
-            "state": tk.NORMAL if action.is_enabled else tk.DISABLED,
-        }
-        if action.is_checked:
-            self._check_variables.append(tk.BooleanVar(self, True))
-            self.add_checkbutton(variable=self._check_variables[-1], **options)
-        else:
-            self.add_command(**options)
+        self.add_command(
+            label=f"{action.text}  ",
+            image=self._images[bool(action.is_checked)],
+            compound="left",
+            command=action.run,
+            accelerator=action.key_hint,
+            state=tk.NORMAL if action.is_enabled else tk.DISABLED,
+        )
+
+
+def _draw_check_mark(is_checked: bool) -> PilImage:
+    image = AntialiasedImage((18, 22), theme.scale)
+    if is_checked:
+        image.draw_line([(3, 11), (7, 15), (14, 7)], theme.colours.accent, 2)
+    return image.to_image()
 
 
 class MenuButton(Button):
