@@ -16,26 +16,20 @@ class FlowRow(tk.Frame):
     def __init__(self, parent: tk.Misc, stretch: bool = True) -> None:
         super().__init__(parent, bg=get_background_colour(parent), width=1, height=1)
         self._stretch = stretch
-        self._hidden_widgets: set[tk.Widget] = set()
         self._observed_widgets: set[tk.Widget] = set()
         self._line_frames: list[tk.Frame] = []
         self._layout_cache_key: object = None
         self._timer_id: Optional[str] = None
         self.bind("<Configure>", self._schedule_layout)
 
-    def set_child_visible(self, widget: tk.Widget, is_visible: object) -> None:
-        """Set the visibility of `widget`, effective at the next `update_layout` call."""
-        (self._hidden_widgets.discard if is_visible else self._hidden_widgets.add)(widget)
-
-    def update_layout(self) -> None:
-        """Recompute the layout. Call after adding, hiding or showing a child."""
+    def _update_layout(self) -> None:
         available_width, gap_pixels = self.winfo_width(), scale_pixels(GAP_PIXELS)
         if available_width <= 1:
             return
         widths = {
             widget: widget.winfo_reqwidth() + gap_pixels
             for widget in self.children.values()
-            if widget not in self._hidden_widgets and widget not in self._line_frames
+            if widget not in self._line_frames
         }
         lines = _balance_lines(widths, available_width + gap_pixels)
         line_height = max((widget.winfo_reqheight() for widget in widths), default=0)
@@ -51,13 +45,13 @@ class FlowRow(tk.Frame):
     def _schedule_layout(self, _: object) -> None:
         # <Configure> fires during geometry management, when `pack_forget` would crash Tk.
         if not self._line_frames:
-            self.update_layout()
+            self._update_layout()
         elif not self._timer_id:
             self._timer_id = self.after(0, self._run_scheduled_layout)
 
     def _run_scheduled_layout(self) -> None:
         self._timer_id = None
-        self.update_layout()
+        self._update_layout()
 
     def _arrange_lines(self, lines: Lines, line_height: int, gap_pixels: int) -> None:
         while len(self._line_frames) < len(lines):
