@@ -6,8 +6,9 @@ from gammon.events import match as events
 from gammon.events.base import Event
 from gammon.events.match_config import MatchConfig, PlayerConfig
 from gammon.i18n import gettext
+from gammon.importing.continuation import extend_played_match
 from gammon.importing.copies import MatchCopy
-from gammon.importing.game_merge import extend_played_match, merge_games
+from gammon.importing.game_merge import merge_games
 from gammon.importing.identity import PLACEHOLDER_NAMES, is_misdecoded, is_same_player
 from gammon.importing.tree_union import unite_trees
 from gammon.projections.profile import COMPUTER, PlayerRegistry

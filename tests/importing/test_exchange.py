@@ -181,6 +181,21 @@ def test_original_replaces_its_export_and_keeps_its_notes(log, tmp_path, copy_ma
         assert list_comments(get_only_record(each_match.log)) == ["Kept"]
 
 
+def test_original_absorbs_a_removed_copy_and_stays_removed(log, tmp_path):
+    match, other_log = play_actions(start_match(log), random.Random(1), 150, 0), EventLog(None)
+    text = export_match(log, match.id, "mat").replace("Gammon ID", "Other ID")
+    set_match_removed(other_log, *import_content(other_log, tmp_path, text).added_ids, True)
+    import_content(other_log, tmp_path, export_match(log, match.id, "jsonl"))
+    assert other_log.query_rows("SELECT match, removed FROM matches") == [(match.id, True)]
+
+
+def test_merged_note_past_the_limit_is_exported_whole(tmp_path, match_copies, copy_match):
+    for match, letter in zip(match_copies, "ab"):
+        match.write_note(4, letter * 3000)
+    transfer_match(tmp_path, *match_copies)
+    assert list(map(len, copy_match(match_copies[1], "sgf").timeline.notes.values())) == [6001]
+
+
 def test_clock_readings_survive_a_union(log, copy_match, synchronise_matches):
     match = start_match(log, length=3, clock=TimeControl(delay_seconds=2, bank_seconds=600))
     remote_match, rng = copy_match(match), random.Random(1)
