@@ -65,7 +65,7 @@ class DrillScreen(BoardScreen):
         self.analysis_panel = AnalysisPanel(self.panel, app, self.refresh_board)
         self.analysis_panel.grid(row=7, sticky="nsew")
         self.tools = PositionTools(self, self.board, self._get_position_source, self.analysis_panel)
-        self._create_tool_row()
+        self._create_controls()
         self.shortcuts |= self.analysis_panel.shortcuts | self.tools.shortcuts
         self.shortcuts |= dict.fromkeys(("u", "Control-z"), self._undo_step)
         self.shortcuts |= {
@@ -73,7 +73,7 @@ class DrillScreen(BoardScreen):
             "n": self._show_next_drill,
         }
 
-    def _create_tool_row(self) -> None:
+    def _create_controls(self) -> None:
         row = create_frame(self)
         row.grid(
             row=1, column=0, sticky="ew", padx=(0, scale_pixels(12)), pady=(scale_pixels(4), 0)
@@ -81,12 +81,14 @@ class DrillScreen(BoardScreen):
         self._undo_button = Button(row, gettext("Undo"), self._undo_step)
         Button(row, gettext("Skip"), self._show_next_drill)
         Button(row, pgettext("end the drills", "Stop"), self._stop_drills)
-        self._game_button = Button(row, gettext("Open the game"), self._open_game)
-        self._score_dropdown = Dropdown(row, get_score_titles(), self._change_score)
         self.menu_button = IconMenuButton(row, self.tools.list_menu_items)
         for column, widget in enumerate(row.winfo_children()):
             widget.grid(row=0, column=column, sticky="e", padx=scale_pixels(2))
-        row.columnconfigure(column - 1, weight=1)
+        row.columnconfigure(column, weight=1)
+        self._game_button = Button(self.footer, gettext("Open the game"), self._open_game)
+        self._score_dropdown = Dropdown(self.footer, get_score_titles(), self._change_score)
+        for widget in self.footer.winfo_children():
+            widget.grid(row=0, sticky="w", pady=(scale_pixels(4), 0))
 
     def set_arguments(
         self,

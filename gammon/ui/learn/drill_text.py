@@ -67,20 +67,18 @@ def _format_pip_sum(board: Board) -> str:
 def _format_caption(session: DrillSession) -> str:
     scoring_context = session.record.position.scoring_context
     if isinstance(session, TrainerSession):
-        title = get_trainer_text(session.trainer).title
+        parts = [get_trainer_text(session.trainer).title]
         counter = format_tally(session.correct_count, session.answer_count)
     else:
-        title, count = gettext("Drill"), len(session.remaining_puzzles)
+        parts = [gettext("Drill"), format_match_length(scoring_context.length)]
+        count = len(session.remaining_puzzles)
         counter = ngettext("{count} more", "{count} more", count).format(count=count)
-    has_score = session.drill.puzzle.question != "pip_count" and session.stage != "loading"
-    caption_parts = (
-        title,
-        format_match_length(scoring_context.length) if has_score else "",
+    parts += [
         gettext("Crawford") if scoring_context.crawford else "",
         gettext("Jacoby") if scoring_context.jacoby else "",
         counter,
-    )
-    return SEPARATOR.join(filter(None, caption_parts))
+    ]
+    return SEPARATOR.join(filter(None, parts))
 
 
 def _format_question(session: DrillSession, player_names: PlayerNames) -> tuple[str, str]:
@@ -106,8 +104,8 @@ def _format_question(session: DrillSession, player_names: PlayerNames) -> tuple[
     if dice := record.position.dice:
         message = gettext("Find the best play, then end the turn.")
         if opening := puzzle.opening_play:
-            opening_text = gettext("{name} played {dice}: {play}.").format(
-                name=opponent_name, dice=format_dice(opening.dice), play=format_play(opening.steps)
+            opening_text = gettext("Black opened with {dice}: {play}.").format(
+                dice=format_dice(opening.dice), play=format_play(opening.steps)
             )
             message = f"{opening_text}\n{message}"
         return gettext("Play {dice}").format(dice=format_dice(dice)), message

@@ -39,7 +39,7 @@ def test_reply_is_graded_at_the_chosen_score(window, engine):
     start_trainer(window, 1)
     window.choose_option("Gammon-save")
     session = wait_for_question(window)
-    assert "Crawford" in window.get_text() and "Black played" in window.get_text()
+    assert "Crawford" in window.get_text() and "Black opened" in window.get_text()
     position = session.record.position
     best_play = engine.rank_plays(position, min_searched_count=8)[0]
     window.screen.try_command(commands.Move(find_steps(position.turn, best_play.board)))
