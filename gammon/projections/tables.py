@@ -102,13 +102,6 @@ def discard_projection(log: EventLog, projection: Projection) -> None:
             _reset_tables(log, projection)
 
 
-def rebuild_projections(log: EventLog, report_progress: Optional[ProgressCallback] = None) -> None:
-    """Reset and repopulate all tables; if this is aborted, the next update resumes it."""
-    for projection in list_projections():
-        discard_projection(log, projection)
-    update_projections(log, report_progress)
-
-
 def prepare_tables(log: EventLog, projection: Projection) -> int:
     """Create the tables of `projection` if they are missing or outdated. Return its checkpoint."""
     while (checkpoint := read_checkpoint(log, projection)) is None:

@@ -47,9 +47,10 @@ while True:
 KILLED_REBUILD_SCRIPT = """
 import os, pathlib, sys
 from gammon.events.log import EventLog
+from gammon.application.maintenance import rebuild_tables
 from gammon.projections import tables
 tables.MAX_BATCH_MATCH_COUNT = 1
-tables.rebuild_projections(
+rebuild_tables(
     EventLog(pathlib.Path(sys.argv[1])), lambda count, _: count == 6 and os._exit(9)
 )
 """
