@@ -203,6 +203,6 @@ def convert_cube_limit(cube_limit: int) -> int:
 
 def join_comments(*comments: str) -> str:
     """Join `comments`, truncated to `MAX_COMMENT_LENGTH + 1` so that overflow is detectable."""
-    if len(comments[0]) > MAX_COMMENT_LENGTH:  # so that appending line by line stays linear
+    if comments and len(comments[0]) > MAX_COMMENT_LENGTH:  # keeps repeated appending linear
         return comments[0][: MAX_COMMENT_LENGTH + 1]
     return "\n".join(filter(None, comments))[: MAX_COMMENT_LENGTH + 1]
