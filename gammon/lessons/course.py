@@ -69,6 +69,10 @@ class Lesson(Model):
     glossary_terms: tuple[str, ...] = ()
     exercises: tuple[Exercise, ...]
 
+    def __eq__(self, other: object) -> bool:
+        """Compare ids only: pydantic's comparison converts every exercise to a dict."""
+        return isinstance(other, Lesson) and self.id == other.id
+
 
 class Course(NamedTuple):
     title: str

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple, Sequence
 
+from gammon.engine.match_equity import compute_take_point
 from gammon.errors import CommandRejectedError
 from gammon.i18n import gettext
 from gammon.lessons.puzzles import Puzzle
@@ -39,8 +40,6 @@ def grade_numbers(puzzle: Puzzle, texts: Sequence[str]) -> NumberResult:
     if puzzle.question == "pip_count":
         pip_counts = count_pips(board), count_pips(swap_sides(board))
         return NumberResult(tuple(map(_parse_pip_count, texts, range(len(texts)))), pip_counts)
-    from gammon.engine.match_equity import compute_take_point  # it loads numpy
-
     percentage = round(100 * compute_take_point(variant, scoring_context).live_cube, 1)
     return NumberResult((_parse_percentage(texts[0]),), (percentage,), TAKE_POINT_TOLERANCE)
 

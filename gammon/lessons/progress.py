@@ -7,6 +7,7 @@ from datetime import datetime, timedelta, timezone
 from typing import Iterable, NamedTuple, Optional
 
 from gammon.analysis.projection import update_ratings
+from gammon.events.base import CorruptStreamError
 from gammon.events.log import EventLog
 from gammon.events.profile import LEARNING, DrillAnswered, LessonCompleted
 from gammon.events.times import parse_local_time
@@ -37,7 +38,7 @@ class RepetitionState(NamedTuple):
 
 
 class LearningProgress:
-    """A projection of the learning stream, updated incrementally by `load_new_events`."""
+    """The schedule of the drills. `load_new_events` updates it, and the table `mistakes`."""
 
     def __init__(self, log: EventLog) -> None:
         self._log = log
@@ -70,7 +71,10 @@ class LearningProgress:
         for match_id, versions in self._find_missing_mistakes().items():
             if not any(self._log.read_stream(match_id, 0, True, ["line_corrected"])):
                 continue
-            timeline = Timeline.load_match(self._log, match_id)
+            try:
+                timeline = Timeline.load_match(self._log, match_id)
+            except CorruptStreamError:  # such a match has no puzzles
+                continue
             for version in versions:
                 answers = []
                 puzzle_id = format_mistake_id(match_id, timeline.resolve_version(version))

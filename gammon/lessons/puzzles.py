@@ -1,14 +1,15 @@
 """Puzzles, and those that are made from mistakes and from saved positions."""
 
 import json
-from collections import Counter
-from typing import Iterable, Literal, NamedTuple, Optional
+from collections import Counter, defaultdict
+from datetime import datetime
+from typing import Any, Iterable, Literal, NamedTuple, Optional
 
 from gammon.analysis.collections import SavedPosition
-from gammon.analysis.mistakes import Mistake, MistakeFilter, search_mistakes
+from gammon.analysis.mistakes import Mistake, MistakeFilter
 from gammon.analysis.models import Choice
-from gammon.analysis.projection import update_ratings
 from gammon.analysis.ratings import BAD_THRESHOLD
+from gammon.analysis.rows import MISTAKE_CODEC
 from gammon.events.log import EventLog
 from gammon.lessons.progress import LearningProgress, format_mistake_id, parse_mistake_ids
 from gammon.projections.profile import PlayerRegistry
@@ -17,6 +18,7 @@ from gammon.rules.position_record import PositionRecord
 from gammon.rules.turn import Steps
 
 OWN_MISTAKES = MistakeFilter(min_loss=BAD_THRESHOLD, humans_only=True)
+MAX_OWN_PUZZLE_COUNT = 200
 
 
 class OpeningPlay(NamedTuple):
@@ -39,6 +41,7 @@ class Puzzle(NamedTuple):
 class PuzzleCounts(NamedTuple):
     due_count: int
     total_count: int
+    next_due_time: Optional[datetime]  # of the puzzles that are not due
 
 
 def create_mistake_puzzles(mistakes: Iterable[Mistake]) -> list[Puzzle]:
@@ -80,45 +83,63 @@ def create_collection_puzzles(saved_positions: Iterable[SavedPosition]) -> list[
 def list_own_puzzles(
     log: EventLog, players: PlayerRegistry, player: Optional[str] = None
 ) -> list[Puzzle]:
-    """Return the bad decisions of `player`, or of every human, worst first."""
-    return create_mistake_puzzles(
-        search_mistakes(log, players, OWN_MISTAKES._replace(player=player))
-    )
+    """Return one drill of the due bad decisions of `player`, or of every human.
 
-
-def select_due_puzzles(puzzles: Iterable[Puzzle], progress: LearningProgress) -> list[Puzzle]:
-    """Return the due `puzzles`, stably sorted with previously answered ones first."""
-    progress.load_new_events()
-    due_puzzles = (puzzle for puzzle in puzzles if progress.get_repetition(puzzle.id).is_due)
-    return sorted(due_puzzles, key=lambda puzzle: puzzle.id not in progress.repetitions)
+    Those answered before come first, and within each group the worst.
+    """
+    progress = LearningProgress(log)
+    condition, parameters = _build_condition(players, player)
+    sql = f"SELECT match, decision_version, rowid FROM mistakes WHERE {condition} ORDER BY loss"
+    row_ids = {
+        format_mistake_id(match_id, version): row_id
+        for match_id, version, row_id in log.query_rows(sql, parameters)
+    }
+    repetitions = progress.repetitions
+    due_ids = [key for key in reversed(row_ids) if key in repetitions and repetitions[key].is_due]
+    due_ids += (key for key in reversed(row_ids) if key not in repetitions)
+    return [_load_puzzle(log, key, row_ids[key]) for key in due_ids[:MAX_OWN_PUZZLE_COUNT]]
 
 
 def count_own_puzzles(
     log: EventLog, players: PlayerRegistry, progress: LearningProgress
 ) -> dict[str, PuzzleCounts]:
-    """Count `list_own_puzzles` by player id, without decoding a position."""
-    update_ratings(log)
-    condition, parameters = OWN_MISTAKES.build_condition(players)
-    condition += " AND NOT is_resignation"
+    """Count the puzzles of each human by player id, without decoding a position."""
     repetitions = progress.load_new_events().repetitions
-    not_due_ids = parse_mistake_ids(
-        puzzle_id for puzzle_id, state in repetitions.items() if not state.is_due
-    )
+    condition, parameters = _build_condition(players)
     total_counts: Counter[str] = Counter()
-    not_due_counts: Counter[str] = Counter()
     for player, puzzle_count in log.query_rows(
         "SELECT player, count(DISTINCT match || '-' || decision_version) FROM mistakes "
         f"WHERE {condition} GROUP BY player",
         parameters,
     ):
         total_counts[players.resolve_id(player)] += puzzle_count
-    for (player,) in log.query_rows(
-        "SELECT (SELECT player FROM mistakes WHERE match = json_extract(value, '$[0]') AND "
-        f"decision_version = json_extract(value, '$[1]') AND {condition}) FROM json_each(?)",
-        [*parameters, json.dumps(not_due_ids)],
+    later_ids = parse_mistake_ids(key for key, state in repetitions.items() if not state.is_due)
+    due_times: dict[str, list[datetime]] = defaultdict(list)
+    for player, match_id, version in log.query_rows(
+        "SELECT DISTINCT player, match, decision_version FROM json_each(?) CROSS JOIN mistakes "
+        "ON match = json_extract(value, '$[0]') AND "
+        f"decision_version = json_extract(value, '$[1]') WHERE {condition}",
+        [json.dumps(later_ids), *parameters],
     ):
-        not_due_counts[players.resolve_id(player)] += 1
+        if due_time := repetitions[format_mistake_id(match_id, version)].due_time:
+            due_times[players.resolve_id(player)].append(due_time)
     return {
-        player: PuzzleCounts(puzzle_count - not_due_counts[player], puzzle_count)
-        for player, puzzle_count in total_counts.items()
+        player: PuzzleCounts(
+            count - len(due_times[player]), count, min(due_times[player], default=None)
+        )
+        for player, count in total_counts.items()
     }
+
+
+def _build_condition(
+    players: PlayerRegistry, player: Optional[str] = None
+) -> tuple[str, list[Any]]:
+    condition, parameters = OWN_MISTAKES._replace(player=player).build_condition(players)
+    return f"{condition} AND NOT is_resignation", parameters
+
+
+def _load_puzzle(log: EventLog, puzzle_id: str, row_id: int) -> Puzzle:
+    sql = "SELECT player, match, version, details FROM mistakes WHERE rowid = ?"
+    [(player, match_id, version, encoded_details)] = log.query_rows(sql, [row_id])
+    details = MISTAKE_CODEC.decode(encoded_details)
+    return Puzzle(puzzle_id, details.record, player, match_id, version, details.choice)

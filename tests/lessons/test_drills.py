@@ -1,6 +1,6 @@
 """Tests of collections, puzzles and drills."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from freezegun import freeze_time
@@ -23,8 +23,8 @@ from gammon.lessons.progress import LearningProgress, RepetitionState
 from gammon.lessons.puzzles import (
     count_own_puzzles,
     create_collection_puzzles,
+    create_mistake_puzzles,
     list_own_puzzles,
-    select_due_puzzles,
 )
 from gammon.play.commands import AnswerDouble, Double, Move, Roll
 from gammon.play.profile import append_event
@@ -135,12 +135,13 @@ def test_puzzle_interval_grows_when_correct_and_resets_when_incorrect(log, engin
     intervals = [(False, 10 * minute), (True, day), (True, 3 * day), (True, 7 * day)]
     with freeze_time("2022-06-30 23:55") as clock:
         for is_correct, interval in [*intervals, (False, 10 * minute), (True, day)]:
-            assert select_due_puzzles([puzzle], progress) == [puzzle]
-            assert count_own_puzzles(log, players, progress) == {puzzle.player: (1, 1)}
+            assert list_own_puzzles(log, players) == [puzzle]
+            assert count_own_puzzles(log, players, progress) == {puzzle.player: (1, 1, None)}
             append_event(log, LEARNING, DrillAnswered(puzzle=puzzle.id, right=is_correct))
             clock.tick(interval - minute)
-            assert select_due_puzzles([puzzle], LearningProgress(log)) == []
-            assert count_own_puzzles(log, players, progress) == {puzzle.player: (0, 1)}
+            assert list_own_puzzles(log, players) == []
+            due_time = datetime.now(timezone.utc) + minute
+            assert count_own_puzzles(log, players, progress) == {puzzle.player: (0, 1, due_time)}
             clock.tick(minute)
     assert [row.id for row in list_matches(log)] == [match.id]
 
@@ -169,8 +170,20 @@ def test_schedule_follows_a_corrected_move(log):
     for dice in ((6, 4), (6, 3)):
         match.rebase_line(1, 2, [list_commands(dice, (24, 6), (13, dice[1]))])
         analyse_decisions(match)
-        [corrected_puzzle] = list_own_puzzles(log, players, black)
+        assert list_own_puzzles(log, players, black) == []
+        mistakes = search_mistakes(log, players, MistakeFilter(black))
+        [corrected_puzzle] = create_mistake_puzzles(mistakes)
         assert corrected_puzzle.id != puzzle.id
         for current_progress in (progress, LearningProgress(log)):
-            assert count_own_puzzles(log, players, current_progress)[black] == (0, 1)
+            assert count_own_puzzles(log, players, current_progress)[black][:2] == (0, 1)
             assert list(current_progress.repetitions) == [corrected_puzzle.id]
+
+
+def test_missed_puzzle_precedes_new_ones(log):
+    for _ in range(3):
+        analyse_decisions(create_blundered_game(log))
+    players = PlayerRegistry(log)
+    first_puzzle, second_puzzle, last_puzzle = list_own_puzzles(log, players)
+    with freeze_time("2022-06-30"):
+        append_event(log, LEARNING, DrillAnswered(puzzle=last_puzzle.id, right=False))
+    assert list_own_puzzles(log, players) == [last_puzzle, first_puzzle, second_puzzle]

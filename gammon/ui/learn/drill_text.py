@@ -8,6 +8,7 @@ from gammon.projections.history import format_match_length
 from gammon.rules.board import Board, count_pips, get_own_points, swap_sides
 from gammon.rules.notation import format_dice, format_play
 from gammon.text.analysis_names import format_choice
+from gammon.ui.learn.score_text import explain_take_point
 from gammon.ui.learn.trainer_text import format_tally, get_trainer_text
 from gammon.ui.prompts import PlayerNames, Prompt
 from gammon.ui.study.match_heading import SEPARATOR
@@ -47,8 +48,6 @@ def format_result(puzzle: Puzzle, result: Result, seconds: float) -> str:
 def explain_numbers(puzzle: Puzzle, player_names: PlayerNames) -> str:
     variant, board, _, scoring_context = puzzle.record.white_position
     if puzzle.question == "take_point":
-        from gammon.ui.learn.score_text import explain_take_point  # it loads numpy
-
         return explain_take_point(variant, scoring_context)
     return "\n\n".join(
         f"{name}\n{_format_pip_sum(side_board)}"

@@ -4,13 +4,7 @@ import tkinter as tk
 
 from gammon.i18n import gettext, ngettext
 from gammon.lessons.progress import LearningProgress
-from gammon.lessons.puzzles import (
-    Puzzle,
-    PuzzleCounts,
-    count_own_puzzles,
-    list_own_puzzles,
-    select_due_puzzles,
-)
+from gammon.lessons.puzzles import PuzzleCounts, count_own_puzzles, list_own_puzzles
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.screen import pack_horizontally
 from gammon.ui.theme import scale_pixels
@@ -51,17 +45,12 @@ class OwnDrills(tk.Frame):
             text = f"{self._format_counts(counts)} {self._format_answer_statistics()}".rstrip()
         self._label.set_text(text)
 
-    def _list_puzzles(self) -> list[Puzzle]:
-        return list_own_puzzles(self._app.log, self._app.players, self._player_dropdown.value)
-
     def _format_counts(self, counts: PuzzleCounts) -> str:
-        due_count, count = counts
+        due_count, count, due_time = counts
         if due_count:
             return ngettext(
                 "{count} puzzle, {due} due now.", "{count} puzzles, {due} due now.", count
             ).format(count=count, due=due_count)
-        repetitions = (self._progress.get_repetition(puzzle.id) for puzzle in self._list_puzzles())
-        due_time = min(repetition.due_time for repetition in repetitions if repetition.due_time)
         return ngettext(
             "{count} puzzle, none due before {time}.",
             "{count} puzzles, none due before {time}.",
@@ -86,5 +75,6 @@ class OwnDrills(tk.Frame):
         )
 
     def _start_drill(self) -> None:
-        if due_puzzles := select_due_puzzles(self._list_puzzles(), self._progress):
-            self._app.show_screen(ScreenId.DRILL, puzzles=due_puzzles)
+        app = self._app
+        if puzzles := list_own_puzzles(app.log, app.players, self._player_dropdown.value):
+            app.show_screen(ScreenId.DRILL, puzzles=puzzles)
