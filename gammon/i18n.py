@@ -13,7 +13,10 @@ DOMAIN = "gammon"
 LOCALE_DIRECTORY = Path(__file__).parent / "locale"
 SOURCE_LANGUAGE = "en"
 LANGUAGE_NAMES = {"en": "English", "ru": "Русский"}
-_NUMBER_SEPARATORS = {"en": {}, "ru": str.maketrans(".,", ",\N{NO-BREAK SPACE}")}
+_NUMBER_SEPARATORS: dict[str, dict[int, int]] = {
+    "en": {},
+    "ru": str.maketrans(".,", ",\N{NO-BREAK SPACE}"),
+}
 
 _process_language = SOURCE_LANGUAGE
 _language_override: ContextVar[Optional[str]] = ContextVar("language_override", default=None)

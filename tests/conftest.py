@@ -21,13 +21,9 @@ for variable_name in (
     os.environ.pop(variable_name, None)
 
 # The C library of Windows knows no zone names.
-POSIX_TIME_ZONES = {
-    "UTC": "UTC0",
-    "America/Los_Angeles": "PST8PDT",
-    "Asia/Tokyo": "JST-9",
-    "Europe/London": "GMT0",
-    "Europe/Paris": "CET-1",
-}
+POSIX_TIME_ZONES = {"UTC": "UTC0", "America/Los_Angeles": "PST8PDT", "Asia/Tokyo": "JST-9"}
+
+IS_SUPPORTED_BY_MARKER = {"posix": os.name == "posix", "windows": os.name == "nt"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -38,6 +34,12 @@ def pytest_sessionstart():
         from gammon.engine.warmup import compile_in_subprocess
 
         compile_in_subprocess()
+
+
+def pytest_runtest_setup(item):
+    for marker_name, is_supported in IS_SUPPORTED_BY_MARKER.items():
+        if item.get_closest_marker(marker_name) and not is_supported:
+            pytest.skip(f"needs {marker_name}")
 
 
 def pytest_unconfigure():
@@ -76,7 +78,7 @@ def seeded_dice(monkeypatch):
 def time_zone(monkeypatch):
     def set_time_zone(zone_name):
         if sys.platform == "win32":
-            monkeypatch.setenv("TZ", POSIX_TIME_ZONES[zone_name])
+            monkeypatch.setenv("TZ", POSIX_TIME_ZONES.get(zone_name, zone_name))
             ctypes.cdll.ucrtbase._tzset()
         else:
             monkeypatch.setenv("TZ", zone_name)

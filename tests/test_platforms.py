@@ -1,4 +1,4 @@
-"""Tests of platform-specific code, with Windows and macOS mocked."""
+"""Tests of platform-specific code, with the other systems mocked."""
 
 import ctypes
 import plistlib
@@ -21,7 +21,8 @@ CONTROL_MASK, COMMAND_MASK = 0x4, 0x8
 
 @pytest.fixture
 def simulate_system(monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable_name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable_name, str(tmp_path))
     return lambda name: monkeypatch.setattr("platform.system", lambda: name)
 
 
@@ -34,12 +35,17 @@ def test_window_geometry_excludes_taskbar_area(screen_size, requested_scale):
     assert width >= 1024 * scale - 1 and height >= 640 * scale - 1
 
 
-def test_windows_uses_system_dpi_awareness_and_1_ms_switch_interval(simulate_system, monkeypatch):
-    simulate_system("Windows")
-    monkeypatch.setattr(ctypes, "windll", Mock(), raising=False)
+@pytest.mark.windows
+def test_windows_uses_system_dpi_awareness_and_1_ms_switch_interval():
     desktop.declare_dpi_awareness()
-    ctypes.windll.shcore.SetProcessDpiAwareness.assert_called_once_with(1)
-    assert desktop.get_switch_interval() >= 0.001
+    awareness = ctypes.c_int()
+    ctypes.windll.shcore.GetProcessDpiAwareness(None, ctypes.byref(awareness))
+    assert awareness.value == 1 and desktop.get_switch_interval() >= 0.001
+
+
+def test_data_and_cache_directories_are_isolated_from_the_users():
+    for path in (paths.get_default_log_path(), paths.get_cache_directory()):
+        assert path.is_relative_to(Path.home()) and Path.home().name.startswith("gammon-tests-")
 
 
 @pytest.mark.parametrize("system, expected", [("win32", "font_shapes"), ("x11", "polygon_shapes")])
@@ -72,6 +78,7 @@ def test_store_python_log_path_is_outside_package_directory(simulate_system, mon
     assert paths.get_default_log_path() == tmp_path / "Gammon/gammon.db"
 
 
+@pytest.mark.posix
 def test_macos_launcher_runs_natively_and_ignores_clone_in_working_directory(
     simulate_system, monkeypatch, tmp_path
 ):
@@ -87,6 +94,7 @@ def test_macos_launcher_runs_natively_and_ignores_clone_in_working_directory(
     assert b"Gammon, version" in subprocess.check_output([script_path], cwd=tmp_path)
 
 
+@pytest.mark.posix
 def test_windows_and_linux_launchers_set_their_working_directory(simulate_system, monkeypatch):
     simulate_system("Linux")
     launcher.add_launcher()

@@ -17,7 +17,9 @@ def send_request(log_path: Path, file_paths: Sequence[Path]) -> bool:
     """Return whether a window of `log_path` received `file_paths`."""
     try:
         with Client(_get_address(log_path)) as connection:
-            connection.send_bytes(json.dumps(list(map(os.path.abspath, file_paths))).encode())
+            connection.send_bytes(
+                json.dumps([os.path.abspath(path) for path in file_paths]).encode()
+            )
     except OSError:
         return False
     return True

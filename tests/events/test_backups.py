@@ -122,7 +122,7 @@ def test_backup_and_export_do_not_overwrite_history_journal_or_unrelated_file(pa
     match_id, text_file_path = add_game(path), tmp_path / "unrelated.txt"
     add_game(tmp_path / "other.db")
     text_file_path.write_text("plain text")
-    (tmp_path / "link.db").symlink_to(path)
+    os.link(path, tmp_path / "link.db")  # a symbolic link needs a privilege on Windows
     for target_path in (path, tmp_path / "link.db", f"{path}-wal"):
         for command in (["backup"], ["export", match_id, "--format", "jsonl", "-o"]):
             with pytest.raises(GammonError, match="history itself"):
@@ -214,6 +214,7 @@ def drop_privileges():
         os.seteuid(user_id)
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("file_mode, directory_mode", [(0o444, 0o777), (0o666, 0o555)])
 def test_read_only_history_without_projection_tables_is_readable_and_unmodified(
     world_writable_directory, path, file_mode, directory_mode
@@ -240,6 +241,7 @@ def test_read_only_history_without_projection_tables_is_readable_and_unmodified(
     assert read_files(directory) == contents_by_path
 
 
+@pytest.mark.posix
 def test_read_only_history_includes_commits_in_wal_file(log, path, world_writable_directory):
     create_won_game(log)
     for suffix in ("", "-wal"):
@@ -249,6 +251,7 @@ def test_read_only_history_includes_commits_in_wal_file(log, path, world_writabl
     assert events == log.query_rows("SELECT * FROM events")
 
 
+@pytest.mark.posix
 def test_history_accepts_writes_after_write_permission_is_restored(world_writable_directory, path):
     add_game(path)  # triggers the lazy imports before privileges are dropped
     path = world_writable_directory / "gammon.db"

@@ -64,8 +64,10 @@ def kill_process_when(process, condition):
     """Return whether `process` was still running."""
     while process.poll() is None and not condition():
         time.sleep(0.002)
+    was_running = process.poll() is None
     process.kill()
-    return process.wait() < 0
+    process.wait()
+    return was_running
 
 
 def test_killing_a_writer_loses_no_committed_event(path):

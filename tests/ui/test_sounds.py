@@ -62,6 +62,7 @@ def test_result_cue_follows_last_checker_cue(log, side, actor, expected):
     assert result_cue.sound == expected and result_cue.delay_seconds > checker_cue.delay_seconds
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "system, program", [("Darwin", "afplay"), ("Linux", "paplay"), ("Linux", "aplay")]
 )
@@ -72,6 +73,7 @@ def test_system_audio_player_receives_file_path(install_audio_player, monkeypatc
     assert arguments_path.read_text().strip() == str(sound_path)
 
 
+@pytest.mark.posix
 def test_missing_audio_player_or_device_is_ignored(install_audio_player, capfd):
     playback.play_file(playback.get_sound_path("dice"))
     arguments_path = install_audio_player("aplay", exit_status=1)
