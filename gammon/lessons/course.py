@@ -9,7 +9,7 @@ from typing import Container, Literal, NamedTuple, Optional, get_args
 
 from gammon.events.base import Count, Die, Id, Length, Model, Point
 from gammon.events.match_config import Checkers
-from gammon.i18n import gettext, gettext_noop
+from gammon.i18n import gettext_noop
 from gammon.rules.variants import VARIANTS, Variant, VariantName
 
 DATA_DIRECTORY = Path(__file__).parent / "data"
@@ -77,10 +77,6 @@ class Lesson(Model):
 class Course(NamedTuple):
     title: str
     lessons: tuple[Lesson, ...]
-
-    @property
-    def translated_title(self) -> str:
-        return gettext(self.title)
 
     def count_completed_lessons(self, completed_ids: Container[str]) -> int:
         return sum(lesson.id in completed_ids for lesson in self.lessons)

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, Optional, Sequence
 
 from gammon.analysis.cache import load_refinements
 from gammon.analysis.choices import compute_loss, get_best_choice
-from gammon.analysis.comparison import add_reasons
-from gammon.analysis.models import Choice, PlayAnalysis, PositionAnalysis, merge_analyses
+from gammon.analysis.models import Choice, PositionAnalysis, merge_analyses
 from gammon.events.log import EventLog
 from gammon.lessons.practice import create_practice_match
 from gammon.lessons.puzzles import Puzzle
@@ -89,9 +88,4 @@ class Drill:
             analyse_position(engine, position, required_board=board) for board in boards or [None]
         ]
         analysis = functools.reduce(merge_analyses, analyses)
-        analysis = functools.reduce(self._refinements.refine_analysis, choices, analysis)
-        if isinstance(analysis, PlayAnalysis):
-            return add_reasons(
-                engine, analysis, [*boards, *(play.board for play in analysis.plays[:2])]
-            )
-        return analysis
+        return functools.reduce(self._refinements.refine_analysis, choices, analysis)

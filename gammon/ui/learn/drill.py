@@ -298,7 +298,8 @@ class DrillScreen(BoardScreen):
 def _format_summary(
     answer: GradedChoice, analysis: PositionAnalysis, use_plain_language: bool
 ) -> str:
-    """Compare the best play with an incorrect `answer`, and otherwise with the second best."""
+    """Explain why `answer` is incorrect, or else why the best choice is best."""
     if answer.choice.kind == "play" and not answer.is_correct:
         return explain_choice(analysis, answer.choice, use_plain_language)
-    return explain_position(analysis, use_plain_language=use_plain_language)
+    is_doubled = answer.choice.kind == "take" and not answer.is_correct
+    return explain_position(analysis, is_doubled, use_plain_language)

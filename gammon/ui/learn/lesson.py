@@ -88,7 +88,7 @@ class LessonScreen(BoardScreen):
     def get_prompt(self) -> Prompt:
         lesson, course = self._lesson, get_course(self._lesson)
         caption = gettext("{course} · Lesson {number} · {step} of {total}").format(
-            course=course.translated_title,
+            course=gettext(course.title),
             number=course.lessons.index(lesson) + 1,
             step=self._exercise_index + 1,
             total=len(lesson.exercises),
