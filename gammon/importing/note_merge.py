@@ -8,14 +8,13 @@ from gammon.importing.copies import MatchCopy
 from gammon.importing.games import split_games
 from gammon.projections.actions import list_actions, list_pending_actions
 from gammon.projections.notes import Note
+from gammon.projections.timeline import Timeline
 
 
 def merge_notes(stored: MatchCopy, incoming: MatchCopy) -> None:
     """Add each note of `incoming` to the same action in `stored`, or else to the nearest one."""
     source = incoming.timeline
-    pending_nodes = (node for action in list_pending_actions(source) for node in action.nodes)
-    # Gammon 2 copied the notes to a new root, and left the old ones behind.
-    versions = {node.version for node in (*source.list_nodes(), *pending_nodes)}
+    versions = _list_live_versions(source)
     targets = {
         version: _find_same_version(stored, incoming, version)
         for version in source.note_histories
@@ -43,7 +42,7 @@ def merge_revisions(stored: MatchCopy, incoming: MatchCopy, targets: dict[int, i
     }
     for version, target in targets.items():
         for revision_id, (text, replaced_ids) in source.note_histories[version].revisions:
-            time = times.get((version, text), times_by_text[text])
+            time = times.get((version, text)) or times_by_text.get(text, "")
             holders = (
                 holder
                 for holder in (target, *timeline.note_histories)
@@ -51,13 +50,22 @@ def merge_revisions(stored: MatchCopy, incoming: MatchCopy, targets: dict[int, i
             )
             at = next(holders, target) if replaced_ids else target
             is_known = revision_id in dict(timeline.get_note(at).revisions)
-            if not is_known and stored_counts[time, text] < incoming_counts[time, text]:
+            if not is_known and stored_counts[time, text] < max(incoming_counts[time, text], 1):
                 stored.append_events([NoteWritten(at=at, text=text, replaces=replaced_ids)], time)
 
 
+def _list_live_versions(timeline: Timeline) -> set[int]:
+    """Leave out former roots: their notes were copied to the new root, or are being copied."""
+    pending_nodes = (node for action in list_pending_actions(timeline) for node in action.nodes)
+    return {node.version for node in (*timeline.list_nodes(), *pending_nodes)}
+
+
 def _list_note_events(copy: MatchCopy) -> list[tuple[str, NoteWritten]]:
+    versions = _list_live_versions(copy.timeline)
     return [
-        (time, event) for _, time, event in copy.stored_events if isinstance(event, NoteWritten)
+        (time, event)
+        for _, time, event in copy.stored_events
+        if isinstance(event, NoteWritten) and copy.timeline.resolve_version(event.at) in versions
     ]
 
 

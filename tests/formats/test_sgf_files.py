@@ -64,7 +64,7 @@ def test_notes_metadata_and_unusual_actions_round_trip(log, tmp_path):
     )
     assert notes.split() == "About the match Illegal Runs\\ far Over".split()
     assert game.result[:2] == (BLACK, 8)
-    event_types = {event_type for event_type, _ in convert_record(parsed_record).events}
+    event_types = {event.type for event in convert_record(parsed_record).events}
     assert {"played_illegally", "position_set", "double_taken"} <= event_types
 
 
