@@ -26,7 +26,6 @@ PERMUTATION_COUNT = 36
 _PERMUTATION_ROLLS = np.array(
     [ROLL_INDICES[first_die, second_die] for first_die in range(1, 7) for second_die in range(1, 7)]
 )
-_STRATIFIED_TURN_COUNT = 3
 _REPLY_POLICY = ReplyPolicy(Pruning(4, 2.5), rank_count=2)
 
 
@@ -56,10 +55,21 @@ def generate_rolls(seed: int, trials: range, turn_count: int) -> IntegerArray:
             for trial in trials
         ]
     )
-    generator, digit_sums = np.random.default_rng((seed, 0)), 0
-    for turn in range(min(_STRATIFIED_TURN_COUNT, turn_count)):
-        digit_sums = digit_sums + np.array(trials) // PERMUTATION_COUNT**turn
-        throws[:, turn] = generator.permutation(PERMUTATION_COUNT)[digit_sums % PERMUTATION_COUNT]
+    group_indices, offsets = np.divmod(np.array(trials), PERMUTATION_COUNT)
+    generator = np.random.default_rng((seed, 0))
+    first_order, second_order = (generator.permutation(PERMUTATION_COUNT) for _ in range(2))
+    # A new order for each group. A fixed one would pair each second throw with a single third
+    # throw, an error that no number of trials reduces and that the standard error omits.
+    third_orders = {
+        group: np.random.default_rng((seed, 2, group)).permutation(PERMUTATION_COUNT)
+        for group in set(group_indices.tolist())
+    }
+    stratified_throws = (
+        first_order[offsets],
+        second_order[(offsets + group_indices) % PERMUTATION_COUNT],
+        [third_orders[group][offset] for group, offset in zip(group_indices, offsets)],
+    )
+    throws[:, :3] = np.column_stack(stratified_throws)[:, :turn_count]
     return _PERMUTATION_ROLLS[throws]
 
 
