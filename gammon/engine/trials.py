@@ -26,7 +26,7 @@ PERMUTATION_COUNT = 36
 _PERMUTATION_ROLLS = np.array(
     [ROLL_INDICES[first_die, second_die] for first_die in range(1, 7) for second_die in range(1, 7)]
 )
-_REPLY_POLICY = ReplyPolicy(Pruning(4, 2.5), rank_count=2)
+_REPLY_POLICY = ReplyPolicy(Pruning(3, 1.8), rank_count=2)
 
 
 class TrialStart(NamedTuple):
