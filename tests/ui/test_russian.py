@@ -9,7 +9,9 @@ from gammon.formats.position_ids import parse_position_id
 from gammon.i18n import gettext
 from gammon.importing.importer import POSITION_COLLECTION
 from gammon.lessons.course import load_lessons
+from gammon.lessons.trainers import list_trainers
 from gammon.play import commands
+from gammon.rules.variants import BACKGAMMON
 from gammon.ui.context import ScreenId
 from gammon.ui.desktop import MIN_WINDOW_SIZE
 from gammon.ui.navigation import SECTION_TITLES
@@ -159,7 +161,25 @@ def visit_lessons(window):
         yield lesson_id
 
 
-SCREEN_VISITORS = (visit_empty_screens, visit_play_states, visit_study_states, visit_lessons)
+def visit_trainers_and_reference(window):
+    for page in ("glossary", "rules", "scores"):
+        window.app.show_screen(ScreenId.REFERENCE, page=page)
+        yield page
+    for trainer in list_trainers(BACKGAMMON):
+        window.app.show_screen(ScreenId.DRILL, trainer=trainer)
+        yield trainer.kind
+        if window.screen.session.stage == "numbers":
+            window.screen.session.submit_numbers(["50", "50"])
+            yield f"{trainer.kind} result"
+
+
+SCREEN_VISITORS = (
+    visit_empty_screens,
+    visit_play_states,
+    visit_study_states,
+    visit_lessons,
+    visit_trainers_and_reference,
+)
 
 
 def switch_to_russian(window):
