@@ -6,6 +6,7 @@ import py_compile
 import sys
 from pathlib import Path
 
+from PIL import Image
 from PyInstaller.utils.hooks import collect_data_files
 
 ROOT = Path(SPECPATH).parent
@@ -49,6 +50,10 @@ def list_package_files():
 
 icon_path = Path(workpath) / ("gammon.icns" if sys.platform == "darwin" else "gammon.ico")
 draw_app_icon(512).save(icon_path)
+# The picture of the installer's last page, at twice its size for scaled displays.
+installer_image, icon = Image.new("RGB", (328, 628), "#14282a"), draw_app_icon(220)
+installer_image.paste(icon, (54, 120), icon)
+installer_image.save(Path(workpath) / "installer.bmp")
 
 package_modules = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts)
@@ -74,7 +79,8 @@ executables = [
     )
     for name, has_console in HAS_CONSOLE_BY_EXECUTABLE.items()
 ]
-directory = COLLECT(*executables, analysis.binaries, analysis.datas, name="Gammon")
+data_files = [entry for entry in analysis.datas if "tzdata" not in Path(entry[0]).parts]  # Tcl's
+directory = COLLECT(*executables, analysis.binaries, data_files, name="Gammon")
 if sys.platform == "darwin":
     BUNDLE(
         directory,

@@ -1,4 +1,4 @@
-; The Windows installer. windows.py passes VERSION, APP_DIRECTORY, ICON and OUTPUT.
+; The Windows installer. windows.py passes VERSION, APP_DIRECTORY, IMAGE_DIRECTORY and OUTPUT.
 
 !ifndef NSIS_WIN32_MAKENSIS
   Target amd64-unicode ; a 64-bit Wine cannot run the default, and NSIS for Windows has no other
@@ -19,8 +19,9 @@ BrandingText "Gammon ${VERSION}"
 
 !include MUI2.nsh
 !include LogicLib.nsh
-!define MUI_ICON "${ICON}"
-!define MUI_UNICON "${ICON}"
+!define MUI_ICON "${IMAGE_DIRECTORY}\gammon.ico"
+!define MUI_UNICON "${MUI_ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${IMAGE_DIRECTORY}\installer.bmp"
 !define MUI_COMPONENTSPAGE_NODESC
 !define MUI_COMPONENTSPAGE_TEXT_TOP "$(Introduction)"
 !define MUI_FINISHPAGE_RUN "$INSTDIR\${EXECUTABLE}"

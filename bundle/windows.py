@@ -27,7 +27,7 @@ def build_installer(makensis_path: str, output_path: Path) -> None:
     definitions = {
         "VERSION": __version__,
         "APP_DIRECTORY": ROOT / WORK_DIRECTORY / "Gammon",
-        "ICON": ROOT / WORK_DIRECTORY / "work/gammon/gammon.ico",
+        "IMAGE_DIRECTORY": ROOT / WORK_DIRECTORY / "work/gammon",
         "OUTPUT": output_path,
     }
     options = [f"-D{name}={value}" for name, value in definitions.items()]
