@@ -107,6 +107,7 @@ def test_first_rolls_are_stratified():
         for second_roll in weights
     }
     assert Counter((trial[0], trial[1]) for trial in rolls) == pair_weights
+    assert len({(trial[1], trial[2]) for trial in rolls}) > 350  # of 441
 
 
 @pytest.mark.parametrize("variant, depth", [(BACKGAMMON, 0), (NARDE, 0), (BACKGAMMON, 1)])
