@@ -244,7 +244,8 @@ class BoardCanvas(tk.Canvas):
     def _draw_clock(self, clock: ClockFace, right: int, y: int, tag: str) -> int:
         """Draw `clock`, filled while it runs, and return the x of the free space to its left."""
         theme = self.theme
-        left, padding = right - self._clock_images[False].width(), theme.scale_pixels(10)
+        left: int = right - self._clock_images[False].width()
+        padding = theme.scale_pixels(10)
         if clock.is_running:
             image = self._clock_images[clock.is_low]
             self.create_image(right, y, image=image, anchor="e", tags=tag)
