@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from freezegun import freeze_time
@@ -19,6 +20,7 @@ from gammon.play.aggregate import MatchAggregate
 from gammon.play.profile import rename_player, set_match_removed
 from gammon.projections.actions import list_actions, list_pending_actions
 from gammon.projections.clock import compute_decision_times
+from gammon.projections.history import list_matches
 from gammon.projections.profile import PlayerRegistry
 from tests.helpers.analysis import analyse_decisions, analyse_report, create_statistics
 from tests.helpers.exchange import describe_match, play_actions, transfer_match
@@ -254,3 +256,24 @@ def test_json_lines_of_format_1_import_with_other_timestamps(log, tmp_path):
     stored_times = [stored_event.time[:19] for stored_event in other_log.read_stream(match.id)]
     assert stored_times == [f"2021-03-04T10:20:{second}" for second in range(30, 34)]
     assert import_content(log, tmp_path, text).known_count == 1
+
+
+@pytest.mark.parametrize("dice", ["app", "imported"])
+def test_edited_export_is_merged_or_refused(log, tmp_path, dice):
+    rng = random.Random(1)
+    match = play_actions(start_match(log, length=3, dice=dice), rng, 12, 0)
+    match.write_note(4, "A note")
+    match.undo_action()
+    play_actions(match, rng, 12, 0.3).write_note(match.timeline.head, "Another")
+    if dice == "imported":
+        match.rebase_line(3, 4, [])
+    lines, refused_count = export_match(log, match.id, "jsonl").splitlines(), 0
+    for _ in range(40):
+        edited_lines, index = list(lines), rng.randrange(1, len(lines))
+        edited_line = re.sub(r"(?<=\":)\d+(?=[,}])", lambda _: rng.choice("01249"), lines[index], 1)
+        edited_lines[index : index + 1] = rng.choice([[], [lines[index]] * 2, [edited_line]])
+        other_log = EventLog(None)
+        contents = rng.sample(["\n".join(lines), "\n".join(edited_lines)], 2)
+        refused_count += len(import_content(other_log, tmp_path, *contents).failures)
+        assert MatchAggregate(other_log, match.id).state.game and len(list_matches(other_log)) == 1
+    assert 0 < refused_count < 40
