@@ -161,7 +161,8 @@ def test_later_removal_or_restoration_wins(match_copies, synchronise_matches, is
 def test_restoration_after_an_exchange_wins_despite_a_slow_clock(match_copies, synchronise_matches):
     for match, is_removed, year in zip(match_copies, (True, False), (2031, 2030)):
         match.load_new_events()
-        match.write_note(4, str(year))  # so that neither stream merely continues the other
+        for each_match in match_copies:  # so that neither stream merely continues the other
+            each_match.write_note(4, f"{year} {each_match is match}")
         with freeze_time(f"{year}-01-01"):
             set_match_removed(match.log, match.id, is_removed)
         synchronise_matches(*match_copies)
@@ -189,6 +190,16 @@ def test_original_absorbs_a_removed_copy_and_stays_removed(log, tmp_path):
     set_match_removed(other_log, *import_content(other_log, tmp_path, text).added_ids, True)
     import_content(other_log, tmp_path, export_match(log, match.id, "jsonl"))
     assert other_log.query_rows("SELECT match, removed FROM matches") == [(match.id, True)]
+
+
+def test_removed_original_does_not_absorb_a_listed_copy(log, tmp_path):
+    match, other_log = play_actions(start_match(log), random.Random(1), 150, 0), EventLog(None)
+    text = export_match(log, match.id, "mat").replace("Gammon ID", "Other ID")
+    [copy_id] = import_content(other_log, tmp_path, text).added_ids
+    log.append_stored_events(copy_id, 0, other_log.read_stream(copy_id))
+    set_match_removed(log, match.id, True)
+    assert import_content(log, tmp_path, export_match(log, match.id, "jsonl")).known_count == 1
+    assert len(list_matches(log)) == 1
 
 
 def test_merged_note_past_the_limit_is_exported_whole(tmp_path, match_copies, copy_match):
