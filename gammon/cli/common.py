@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Callable, Iterator, Literal, Optional, Se
 
 import click
 
+from gammon.garbage_collection import tune_garbage_collector
 from gammon.i18n import gettext, gettext_noop
-from gammon.processes import tune_garbage_collector
 from gammon.rules.variants import VARIANTS
 
 if TYPE_CHECKING:
