@@ -78,6 +78,7 @@ def test_scores_compare_checker_plays_up_to_the_match_length(window):
     window.press_keys("w")
     window.wait_until(lambda: panel.heat_map.cells and panel.heat_map.cells[-1][-1].text)
     assert len(panel.heat_map.cells) == 9 and f"1: {panel.table.rows[0].title}" in window.get_text()
+    assert "White (rows)" in window.get_text()
     panel.heat_map.select_cell(0, 3)
     assert "after the Crawford game" in window.get_text()
 

@@ -244,7 +244,8 @@ class AnalysisPanel(tk.Frame):
         set_visible(self.table, shows_list)
         set_visible(self.heat_map, shows_map)
         set_visible(self.detail_label, is_expanded)
-        progress = study.progress if shows_list else None
+        has_ended = study.rollout and not study.rollout.is_pending
+        progress = study.progress if shows_list and not has_ended else None
         set_visible(self._progress_row, progress is not None)
         if progress is not None:
             self._progress_bar.set_progress(round(100 * progress), 100)
@@ -291,12 +292,10 @@ class AnalysisPanel(tk.Frame):
     def _draw_map(self) -> str:
         """Update the heat map and return its caption."""
         study, scale = self.study, self._get_scale()
-        record, play = study.next_record, study.current_play
-        assert record
-        names_by_role = {
-            "player": self.player_names[record.side],
-            "opponent": self.player_names[1 - record.side],
-        }
+        play = study.current_play
+        assert study.subject and study.next_record
+        side = (study.subject.record if study.view == "scores" else study.next_record).side
+        names_by_role = {"player": self.player_names[side], "opponent": self.player_names[1 - side]}
         if study.view == "scores":
             self.heat_map.set_cells(*map_cells.build_score_cells(study.score_grid, study.plays))
             legend = gettext("Points still needed by {player} (rows) and {opponent} (columns).")

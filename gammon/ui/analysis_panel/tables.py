@@ -148,7 +148,7 @@ def build_columns(
 
 
 def describe_evaluation(evaluation: Union[RankedPlay, CubeDecision], variant: Variant) -> str:
-    """Return the precision, and each side's chances of a win of at least each size."""
+    """Return a search's depth, and each side's chances of a win of at least each size."""
     probabilities, size_count = evaluation.probabilities, len(variant.win_names)
     win_text, loss_text = (
         " / ".join(
@@ -156,11 +156,8 @@ def describe_evaluation(evaluation: Union[RankedPlay, CubeDecision], variant: Va
         )
         for side in (probabilities, probabilities.swap_sides())
     )
-    return gettext("{precision}. Wins {wins}, loses {losses}").format(
-        precision=format_precision(evaluation.depth, evaluation.trial_count),
-        wins=win_text,
-        losses=loss_text,
-    )
+    text = gettext("Wins {wins}, loses {losses}").format(wins=win_text, losses=loss_text)
+    return text if evaluation.trial_count else f"{format_precision(evaluation.depth)}. {text}"
 
 
 def _build_probability_columns(variant: Variant) -> list[Column]:

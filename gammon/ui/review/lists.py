@@ -5,6 +5,7 @@ from operator import itemgetter
 from typing import Any, Callable, Literal, Optional
 
 from gammon.analysis.external import Disagreement, measure_disagreement
+from gammon.analysis.models import DecisionAnalysis
 from gammon.analysis.report import build_game_report
 from gammon.application.review import MatchReview
 from gammon.application.review_rows import ReviewFilter, ReviewRow
@@ -107,11 +108,9 @@ class ReviewLists(tk.Frame):
             self._drawn_rows = review.rows
             self._update_view()
         self.score_sheet.select_entry(review.index)
-        keys = [row.key for row in self.mistake_table.rows]
-        is_listed = review.row is not None and review.row.key in keys
-        self.mistake_table.select_row(
-            keys.index(review.row.key) if review.row and is_listed else None, notify=False
-        )
+        decision = review.row.decision if review.row else None
+        _select_decision(self.mistake_table, decision)
+        _select_decision(self.disagreement_table, decision)
 
     def _get_view_labels(self) -> dict[View, str]:
         labels: dict[View, str] = {
@@ -250,6 +249,16 @@ class ReviewLists(tk.Frame):
         if row := self.disagreement_table.selected_row:
             self._review.select_version(row.decision.version, row.decision.category == "cube")
             self._on_change()
+
+
+def _select_decision(table: Table[Any], decision: Optional[DecisionAnalysis]) -> None:
+    indices = (
+        index
+        for index, row in enumerate(table.rows)
+        if decision
+        and (row.decision.version, row.decision.kind) == (decision.version, decision.kind)
+    )
+    table.select_row(next(indices, None), notify=False)
 
 
 def _build_disagreement_columns() -> list[Column]:

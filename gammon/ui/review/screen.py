@@ -33,6 +33,7 @@ from gammon.ui.widgets.icon_button import IconButton
 from gammon.ui.widgets.menu_button import IconMenuButton, MenuAction, MenuItem
 
 TABLE_HEIGHT_FRACTION = 0.47
+ROLLOUT_HEIGHT_FRACTION = 0.57
 MAP_HEIGHT_FRACTION = 0.68
 MAX_PANEL_HEIGHT = 560
 MIN_SUMMARY_HEIGHT = 56
@@ -105,9 +106,9 @@ class ReviewScreen(MatchScreen):
         self.menu_button.grid(row=0, column=len(steps) + 1, sticky="e")
         for column in (0, len(steps) + 1):
             row.columnconfigure(column, weight=1, uniform="margins")
+        self.lists.bind("<Up>", lambda _: step_back())
+        self.lists.bind("<Down>", lambda _: step_forward())
         self.shortcuts |= {
-            "Up": step_back,
-            "Down": step_forward,
             "P": partial(self._select_adjacent_game, -1),
             "N": partial(self._select_adjacent_game, 1),
             "f": self.flip_board,
@@ -191,8 +192,11 @@ class ReviewScreen(MatchScreen):
             return max(text_height, scale_pixels(MIN_SUMMARY_HEIGHT)) + scale_pixels(
                 SUMMARY_CARD_EXTRA_HEIGHT
             )
-        is_map = self.panel.study.view != "candidates"
-        height_fraction = MAP_HEIGHT_FRACTION if is_map else TABLE_HEIGHT_FRACTION
+        study, height_fraction = self.panel.study, TABLE_HEIGHT_FRACTION
+        if study.view != "candidates":
+            height_fraction = MAP_HEIGHT_FRACTION
+        elif study.rollout or study.progress is not None:
+            height_fraction = ROLLOUT_HEIGHT_FRACTION
         return min(round(available_height * height_fraction), scale_pixels(MAX_PANEL_HEIGHT))
 
     def _select_index(self, index: int) -> None:

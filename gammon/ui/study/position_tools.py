@@ -1,7 +1,7 @@
 """Saves, copies and exports the position displayed on a screen."""
 
 import io
-from typing import Any, Callable, NamedTuple, Optional
+from typing import Callable, NamedTuple, Optional
 
 from gammon.analysis.collections import SavedPosition, find_saved_positions
 from gammon.application.saving import PositionDraft, create_draft
@@ -36,10 +36,7 @@ class PositionTools:
         board: BoardView,
         get_source: Callable[[], Optional[PositionSource]],
         panel: Optional[AnalysisPanel] = None,
-        *rest: Any,
     ) -> None:
-        if board is None:  # temporary
-            board, get_source, panel = (get_source, panel, *rest, None)[:3]
         self.form: Optional[SaveForm] = None
         self.on_saved: Callable[[SavedPosition], object] = lambda _: None
         self._screen, self._board, self._get_source, self._panel = screen, board, get_source, panel
