@@ -42,9 +42,9 @@ def paste_text(window, text):
 
 
 def invoke_menu_item(window, button, label):
-    button.menu.populate_entries()
-    assert button.menu.entrycget(label, "state") == "normal"
-    button.menu.invoke(label)
+    [item] = [item for item in button.menu.get_items() if item and item.text == label]
+    assert item.is_enabled
+    item.run()
     window.process_events()
 
 
