@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Callable, Optional, Protocol, TypeVar
 
 from gammon.engine import warmup
-from gammon.processes import tune_garbage_collector
+from gammon.garbage_collection import tune_garbage_collector
 
 if TYPE_CHECKING:
     from gammon.engine.search import Engine
