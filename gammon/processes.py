@@ -1,7 +1,6 @@
 """Worker processes, for Python code that would otherwise contend for the GIL."""
 
 import contextlib
-import gc
 import multiprocessing
 import os
 import signal
@@ -12,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, Callable, TypeVar
 
 from gammon.errors import GammonError
+from gammon.garbage_collection import tune_garbage_collector
 from gammon.i18n import get_language, gettext, set_language
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 BACKGROUND_NICENESS = 10
-_ALLOCATION_THRESHOLD = 100_000
 
 
 class WorkerExitError(GammonError):
@@ -30,12 +29,6 @@ class WorkerExitError(GammonError):
 
 def count_cores() -> int:
     return os.cpu_count() or 1
-
-
-def tune_garbage_collector() -> None:
-    """Exempt the loaded modules from collection, and collect rarely: events hold no cycles."""
-    gc.freeze()
-    gc.set_threshold(_ALLOCATION_THRESHOLD)
 
 
 class ProcessPool(ThreadPoolExecutor):
