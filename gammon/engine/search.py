@@ -147,6 +147,17 @@ class Engine:
             > board[BAR]
         )
 
+    def compute_market_loss(self, position: Position) -> float:
+        """Return the probability that, after a roll by each side, a double would be a pass."""
+        position.validate()
+        search = self._create_search(position, _NARROW_POLICY)
+        boards, _ = search.expand_rolls(_convert_boards([position.board]), 0)
+        boards, _ = search.swap_sides().expand_rolls(swap_array_sides(boards), 0)
+        values = search.evaluate_before_roll(swap_array_sides(boards), 0)
+        is_pass = values.equities[:, 1, UNAVAILABLE] >= 1
+        weights = np.array([count_permutations(roll) for roll in ROLLS]) / 36
+        return float(weights @ is_pass.reshape(len(ROLLS), -1) @ weights)
+
     def _generate_ranked_plays(
         self,
         position: Position,
