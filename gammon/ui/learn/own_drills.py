@@ -5,6 +5,7 @@ import tkinter as tk
 from gammon.i18n import gettext, ngettext
 from gammon.lessons.progress import LearningProgress
 from gammon.lessons.puzzles import PuzzleCounts, count_own_puzzles, list_own_puzzles
+from gammon.projections.history import list_likely_users
 from gammon.ui.context import AppContext, ScreenId
 from gammon.ui.screen import pack_horizontally
 from gammon.ui.theme import scale_pixels
@@ -31,8 +32,13 @@ class OwnDrills(tk.Frame):
     def load_counts(self) -> None:
         players = self._app.players
         self._puzzle_counts = count_own_puzzles(self._app.log, players, self._progress)
-        player_names = {player: players.get_name(player) for player in self._puzzle_counts}
-        self._player_dropdown.set_options(player_names or {"": ""})
+        player_ids = sorted(self._puzzle_counts, key=players.get_name)
+        dropdown = self._player_dropdown
+        candidates = [dropdown.value]
+        if player_ids and candidates[0] not in player_ids:
+            candidates = list_likely_users(self._app.log, players)
+        dropdown.set_options({key: players.get_name(key) for key in player_ids} or {"": ""})
+        dropdown.set_value(next((key for key in candidates if key in player_ids), dropdown.value))
         self._show_status()
 
     def _show_status(self) -> None:
