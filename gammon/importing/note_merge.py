@@ -42,7 +42,7 @@ def merge_revisions(stored: MatchCopy, incoming: MatchCopy, targets: dict[int, i
     }
     for version, target in targets.items():
         for revision_id, (text, replaced_ids) in source.note_histories[version].revisions:
-            time = times.get((version, text)) or times_by_text.get(text, "")
+            time = times.get((version, text), times_by_text.get(text, ""))
             holders = (
                 holder
                 for holder in (target, *timeline.note_histories)

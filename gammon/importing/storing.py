@@ -83,23 +83,29 @@ class ImportStore:
                 file_report.add_message(gettext("A position that you deleted stays deleted."))
 
     def _store_next_match(self) -> None:
-        """An edited JSON Lines file can be valid alone, and yet not fit what is stored."""
-        match, file_report = self._matches.pop(0)
-        self._log.query_rows("SAVEPOINT next_match")
+        log, (match, file_report) = self._log, self._matches.pop(0)
+        update_projection(log, IMPORT_INDEX)
+        other_ids = find_candidate_ids(log, self._players, match.names, match.index_rows) - {
+            match.id
+        }
+        if not (other_ids or match.is_lossless):  # the usual case needs no costly savepoint
+            self._store_match(match, other_ids, file_report)
+            return
+        log.query_rows("SAVEPOINT next_match")
         try:
-            self._store_match(match, file_report)
+            self._store_match(match, other_ids, file_report)
         except StorageError:
             raise
-        except GammonError as error:
-            self._log.query_rows("ROLLBACK TO next_match")
-            self._players, file_report.failure = PlayerRegistry(self._log), str(error)
-        self._log.query_rows("RELEASE next_match")
+        except GammonError as error:  # an edited file can be valid alone, but not fit the log
+            log.query_rows("ROLLBACK TO next_match")
+            self._players, file_report.failure = PlayerRegistry(log), str(error)
+        log.query_rows("RELEASE next_match")
 
-    def _store_match(self, match: PreparedMatch, file_report: FileReport) -> None:
-        log, players, report = self._log, self._players, self._report
-        update_projection(log, IMPORT_INDEX)
-        merger = MatchMerger(players, self._get_player_id, file_report.add_message)
-        other_ids = find_candidate_ids(log, players, match.names, match.index_rows) - {match.id}
+    def _store_match(
+        self, match: PreparedMatch, other_ids: set[str], file_report: FileReport
+    ) -> None:
+        log, report = self._log, self._report
+        merger = MatchMerger(self._players, self._get_player_id, file_report.add_message)
         last_position = log.get_last_position()
         if not other_ids and not log.get_stream_version(match.id):
             match_id, is_new = self._append_match(match, merger), True
