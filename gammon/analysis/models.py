@@ -7,7 +7,6 @@ import enum
 from typing import Iterable, Literal, NamedTuple, Optional, Union
 
 from gammon.analysis.position_types import PositionType
-from gammon.analysis.reasons import Reason
 from gammon.engine.results import CubeDecision, Probabilities
 from gammon.rules.board import Board, Dice
 from gammon.rules.position import Position
@@ -83,7 +82,6 @@ class RankedPlay(NamedTuple):
     depth: int
     trial_count: int = 0  # positive for a rollout
     standard_error: float = 0.0
-    reasons: tuple[Reason, ...] = ()  # in favour of the best play
 
 
 class PlayAnalysis(NamedTuple):
@@ -118,10 +116,7 @@ class PlayAnalysis(NamedTuple):
 
     def replace_plays(self, new_plays: Iterable[RankedPlay]) -> "PlayAnalysis":
         """Add `new_plays` in place of any with the same boards, and rank again."""
-        plays_by_board = {play.board: play for play in self.plays}
-        for play in new_plays:
-            old_play = plays_by_board.get(play.board, play)
-            plays_by_board[play.board] = play._replace(reasons=old_play.reasons)
+        plays_by_board = {play.board: play for play in (*self.plays, *new_plays)}
         # Equities of different precision are not comparable, so the precise ones rank first.
         best_play, *other_plays = sorted(
             plays_by_board.values(),
@@ -133,10 +128,7 @@ class PlayAnalysis(NamedTuple):
             reverse=True,
         )
         plays = (
-            play._replace(
-                loss=max(best_play.equity - play.equity, 0.0),
-                reasons=play.reasons if best_play.board == self.best.board else (),
-            )
+            play._replace(loss=max(best_play.equity - play.equity, 0.0))
             for play in (best_play, *other_plays)
         )
         return self._replace(plays=tuple(plays))
@@ -148,6 +140,7 @@ class CubeAnalysis(NamedTuple):
     position: Position
     cube: CubeDecision
     scale: Optional[MatchEquityScale]  # None for money
+    market_loss_probability: Optional[float] = None  # only where a reason may quote it
 
     @property
     def equity(self) -> float:
@@ -275,22 +268,5 @@ def merge_analyses(
     if isinstance(base, CubeAnalysis) and isinstance(refinement, CubeAnalysis):
         return base._replace(cube=max(base.cube, refinement.cube, key=get_precision))
     if isinstance(base, PlayAnalysis) and isinstance(refinement, PlayAnalysis):
-        if base.is_partial:
-            return base
-        merged_analysis = base.update_plays(refinement.plays)
-        source_analyses = [
-            analysis
-            for analysis in (base, refinement)
-            if analysis.best.board == merged_analysis.best.board
-        ]
-        reasons = {
-            play.board: play.reasons
-            for analysis in source_analyses
-            for play in analysis.plays
-            if play.reasons
-        }
-        plays = (
-            play._replace(reasons=reasons.get(play.board, ())) for play in merged_analysis.plays
-        )
-        return merged_analysis._replace(plays=tuple(plays))
+        return base if base.is_partial else base.update_plays(refinement.plays)
     return base

@@ -3,8 +3,7 @@
 import functools
 from typing import TYPE_CHECKING, Iterable, Literal, Optional, Sequence, Union
 
-from gammon.analysis.choices import PR_CUBE_MARGIN
-from gammon.analysis.comparison import add_reasons
+from gammon.analysis.choices import PR_CUBE_MARGIN, compute_loss
 from gammon.analysis.models import (
     Choice,
     CubeAnalysis,
@@ -51,7 +50,8 @@ def analyse_position(
     depth = level if isinstance(level, int) else MASTER_DEPTH
     if not position.dice:
         depth = GRANDMASTER_DEPTH if level == "grandmaster" else depth
-        return create_cube_analysis(position, engine.evaluate_cube(position, depth))
+        cube_analysis = create_cube_analysis(position, engine.evaluate_cube(position, depth))
+        return _add_market_loss(engine, cube_analysis) if depth else cube_analysis
     rank_plays = functools.partial(
         engine.rank_plays, position, required_board=required_board, partial_turn=partial_turn
     )
@@ -64,9 +64,7 @@ def analyse_position(
         analysis = analysis.update_plays(
             create_plays(partial_turn or position.turn, deep_candidates)
         )
-    return add_reasons(
-        engine, analysis, [required_board, *(play.board for play in analysis.plays[:2])]
-    )
+    return analysis
 
 
 def analyse_choice(
@@ -74,17 +72,18 @@ def analyse_choice(
 ) -> PositionAnalysis:
     """Search `position` only as deeply as is needed to find the loss of `choice`."""
     if not position.dice:
-        return create_cube_analysis(
+        analysis = create_cube_analysis(
             position, _evaluate_cube_choice(engine, position, choice, depth)
         )
+        is_mistake = (
+            choice.kind == "double" and compute_loss(analysis, choice) >= MIN_EXPLAINED_LOSS
+        )
+        return _add_market_loss(engine, analysis) if is_mistake else analysis
     if choice.action != "play":
         return analyse_position(engine, position, min(depth, MASTER_DEPTH), play_count=2)
     board = position.turn.apply_steps(choice.steps).board
     candidates = engine.rank_plays(position, depth, required_board=board)
-    analysis = create_play_analysis(position, candidates, REVIEWED_PLAY_COUNT, board)
-    if any(play.board == board and play.loss >= MIN_EXPLAINED_LOSS for play in analysis.plays):
-        return add_reasons(engine, analysis, [board])
-    return analysis
+    return create_play_analysis(position, candidates, REVIEWED_PLAY_COUNT, board)
 
 
 def compute_roll_map(engine: "Engine", position: Position) -> list[RollOutcome]:
@@ -154,6 +153,14 @@ def get_match_equity_scale(
         compute_payoff(variant, scoring_context, -scoring_context.cube),
         compute_payoff(variant, scoring_context, scoring_context.cube),
     )
+
+
+def _add_market_loss(engine: "Engine", analysis: CubeAnalysis) -> CubeAnalysis:
+    """Only a favourite whose double would be taken has a market to lose."""
+    cube = analysis.cube
+    if not (cube.can_double and cube.should_take and cube.probabilities.win >= 0.5):
+        return analysis
+    return analysis._replace(market_loss_probability=engine.compute_market_loss(analysis.position))
 
 
 def _evaluate_cube_choice(

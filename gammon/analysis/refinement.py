@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Collection, Iterator, NamedTuple, Optional
 
 from gammon.analysis.choices import get_best_choice
-from gammon.analysis.comparison import add_reasons
 from gammon.analysis.models import (
     Choice,
     CubeAnalysis,
@@ -53,8 +52,7 @@ def deepen_analysis(
     deep_plays = [
         play._replace(**candidate._asdict()) for play, candidate in zip(plays, candidates)
     ]
-    explained_boards = [play.board for play in analysis.plays if play.reasons or play in plays]
-    return add_reasons(engine, analysis.update_plays(deep_plays), explained_boards)
+    return analysis.update_plays(deep_plays)
 
 
 def apply_rollout(analysis: PositionAnalysis, rollout: Rollout) -> PositionAnalysis:

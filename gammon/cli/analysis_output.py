@@ -6,8 +6,10 @@ import click
 
 from gammon.analysis.external import Disagreement, list_match_disagreements
 from gammon.analysis.mistakes import Mistake
-from gammon.analysis.models import CubeAnalysis, PositionAnalysis
+from gammon.analysis.models import CubeAnalysis, PlayAnalysis, PositionAnalysis
 from gammon.analysis.ratings import classify_error
+from gammon.analysis.reasons.plays import compare_plays
+from gammon.analysis.reasons.records import ReasonKind
 from gammon.analysis.report import PlayerReport, build_match_report
 from gammon.cli.common import print_table
 from gammon.events.log import EventLog
@@ -24,14 +26,17 @@ from gammon.text.analysis_names import (
     format_position_type,
     format_rating,
 )
+from gammon.text.cube_reasons import list_cube_sentences
 from gammon.text.external_analysis import describe_verdict, format_source
 from gammon.text.match_report import build_report_rows
+from gammon.text.reasons import list_reason_sentences
 
 
 @use_source_language()
 def build_hint_json(analysis: PositionAnalysis, is_doubled: bool) -> dict[str, Any]:
     if isinstance(analysis, CubeAnalysis):
         cube_decision = analysis.cube
+        has_decision = cube_decision.can_double
         return {
             "cube": {
                 "double": cube_decision.should_double,
@@ -41,7 +46,10 @@ def build_hint_json(analysis: PositionAnalysis, is_doubled: bool) -> dict[str, A
                 "double_take": cube_decision.double_take,
                 "double_pass": cube_decision.double_pass,
                 "probabilities": analysis.get_decider_probabilities(is_doubled).to_json(),
-            }
+            },
+            "reasons": _build_reasons_json(
+                list_cube_sentences(analysis, is_doubled) if has_decision else []
+            ),
         }
     plays = [
         {
@@ -53,7 +61,7 @@ def build_hint_json(analysis: PositionAnalysis, is_doubled: bool) -> dict[str, A
         }
         for play in analysis.plays
     ]
-    return {"plays": plays}
+    return {"plays": plays, "reasons": _build_reasons_json(_list_play_sentences(analysis))}
 
 
 @use_source_language()
@@ -163,6 +171,20 @@ def print_mistakes(mistakes: Sequence[Mistake], players: PlayerRegistry) -> None
         for mistake in mistakes
     ]
     print_table(headings, rows, gettext("No mistakes."))
+
+
+def _list_play_sentences(analysis: PlayAnalysis) -> list[tuple[ReasonKind, str]]:
+    """Compare the best play with the second, if there is one."""
+    if len(analysis.plays) < 2:
+        return []
+    position, (best_play, second_play) = analysis.position, analysis.plays[:2]
+    reasons = compare_plays(position, best_play, second_play)
+    sentences = list_reason_sentences(reasons, position.variant, format_play(second_play.steps))
+    return [(reason.kind, sentence) for reason, sentence in zip(reasons, sentences)]
+
+
+def _build_reasons_json(sentences: Sequence[tuple[ReasonKind, str]]) -> list[dict[str, str]]:
+    return [{"kind": kind.value, "text": text} for kind, text in sentences]
 
 
 def _print_disagreements(

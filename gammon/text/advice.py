@@ -14,30 +14,26 @@ from gammon.analysis.models import (
     DecisionAnalysis,
     PlayAnalysis,
     PositionAnalysis,
+    RankedPlay,
 )
 from gammon.analysis.ratings import VERY_BAD_THRESHOLD, classify_error
+from gammon.analysis.reasons.plays import compare_plays
 from gammon.analysis.report import PlayerReport
 from gammon.analysis.tutor import Blunder
 from gammon.i18n import format_number, gettext
 from gammon.rules.notation import format_play
 from gammon.rules.players import BLACK, WHITE
 from gammon.text.analysis_names import format_choice, format_percentage, round_result_value
-from gammon.text.cube_reasons import explain_answer, explain_double
-from gammon.text.reasons import format_reasons, list_reason_terms
+from gammon.text.cube_reasons import explain_cube
+from gammon.text.reasons import list_reason_sentences, list_reason_terms
 
 
 def explain_position(
     analysis: PositionAnalysis, is_doubled: bool = False, use_plain_language: bool = False
 ) -> str:
     """Describe the best choice in `analysis`; if `is_doubled`, the best response to the double."""
-    if isinstance(analysis, CubeAnalysis) and not is_doubled:
-        return explain_double(analysis, use_plain_language)
     if isinstance(analysis, CubeAnalysis):
-        beaver_advice = gettext("Better still, beaver: redouble at once and keep the cube.")
-        return _join_sentences(
-            explain_answer(analysis, use_plain_language),
-            beaver_advice if analysis.cube.should_beaver else "",
-        )
+        return explain_cube(analysis, is_doubled, use_plain_language)
     best_play, *other_plays = analysis.plays
     if not best_play.steps:
         return gettext("There is nothing to play.")
@@ -49,17 +45,13 @@ def explain_position(
         "play": format_play(best_play.steps),
         "other_play": format_play(other_plays[0].steps),
     }
-    if use_plain_language:
-        template = gettext("The best play is {play}.")
-    elif (
-        other_plays[0].loss < NEGLIGIBLE_EQUITY
-    ):  # no reasons, because their "It" would be ambiguous
+    if other_plays[0].loss < NEGLIGIBLE_EQUITY:
+        if use_plain_language:
+            return gettext("The best play is {play}.").format(**play_texts)
         return gettext("{play} and {other_play} are about equally good.").format(**play_texts)
-    else:
-        template = gettext("{play} is best, ahead of {other_play}.")
     return _join_sentences(
-        template.format(**play_texts),
-        format_reasons(other_plays[0].reasons, analysis.position.variant, use_plain_language),
+        gettext("{play} is best, ahead of {other_play}.").format(**play_texts),
+        _explain_play(analysis, other_plays[0], use_plain_language),
     )
 
 
@@ -107,11 +99,11 @@ def explain_blunder(blunder: Blunder, use_plain_language: bool = False) -> str:
         return _join_sentences(
             first_sentence, explain_position(analysis, choice.kind == "take", use_plain_language)
         )
-    reasons = find_chosen_play(analysis, choice).reasons
+    reasons = compare_plays(analysis.position, analysis.best, find_chosen_play(analysis, choice))
     return _join_sentences(
         first_sentence,
         gettext("There is a better play."),
-        format_reasons(reasons, analysis.position.variant, use_plain_language),
+        *list_reason_sentences(reasons, analysis.position.variant, None, use_plain_language),
     )
 
 
@@ -120,10 +112,12 @@ def list_glossary_terms(
 ) -> list[str]:
     """Return the term ids in the explanation of `choice`, or of the position if it is None."""
     if isinstance(analysis, CubeAnalysis):
-        return ["cube"] if use_plain_language else ["cube", "equity"]
+        return ["cube"] if use_plain_language else ["cube", "take_point", "pip"]
     is_play = choice is not None and choice.action == "play"
     plays = [find_chosen_play(analysis, choice)] if choice and is_play else analysis.plays[1:2]
-    reasons = [reason for play in plays for reason in play.reasons]
+    reasons = [
+        reason for play in plays for reason in compare_plays(analysis.position, analysis.best, play)
+    ]
     return list_reason_terms(reasons, analysis.position.variant, use_plain_language)
 
 
@@ -178,13 +172,16 @@ def _explain_loss(
         verdict = gettext("The best play.") if is_play else gettext("The right decision.")
     else:
         verdict = _get_verdict_template(loss, use_plain_language).format(
-            best=format_choice(best_choice), loss=format_number(loss, ".3f")
+            loss=format_number(loss, ".3f")
         )
-    if isinstance(analysis, PlayAnalysis) and is_play:
-        reasons = find_chosen_play(analysis, choice).reasons
-        return _join_sentences(
-            verdict, format_reasons(reasons, analysis.position.variant, use_plain_language)
-        )
+        choice_texts = {"best": format_choice(best_choice), "played": format_choice(choice)}
+        if isinstance(analysis, PlayAnalysis) and is_play:
+            return _join_sentences(
+                verdict,
+                gettext("{best} is better than {played}.").format(**choice_texts),
+                _explain_play(analysis, find_chosen_play(analysis, choice), use_plain_language),
+            )
+        verdict = _join_sentences(verdict, gettext("Better: {best}.").format(**choice_texts))
     if isinstance(analysis, CubeAnalysis) and choice.kind in ("double", "take"):
         return _join_sentences(
             verdict, explain_position(analysis, choice.kind == "take", use_plain_language)
@@ -192,20 +189,30 @@ def _explain_loss(
     return verdict
 
 
+def _explain_play(analysis: PlayAnalysis, play: RankedPlay, use_plain_language: bool) -> str:
+    """Return why the best play of `analysis` is better than `play`."""
+    reasons = compare_plays(analysis.position, analysis.best, play)
+    return _join_sentences(
+        *list_reason_sentences(
+            reasons, analysis.position.variant, format_play(play.steps), use_plain_language
+        )
+    )
+
+
 def _get_verdict_template(loss: float, use_plain_language: bool) -> str:
     plain_template, template = {
         None: (
-            gettext("Good, and close to the best: {best}."),
-            gettext("Close to the best, {best} (-{loss})."),
+            gettext("Good, and close to the best."),
+            gettext("Close to the best (-{loss})."),
         ),
         "doubtful": (
-            gettext("A small mistake. Better: {best}."),
-            gettext("Doubtful (-{loss}). Better: {best}."),
+            gettext("A small mistake."),
+            gettext("Doubtful (-{loss})."),
         ),
-        "bad": (gettext("A mistake. Better: {best}."), gettext("Bad (-{loss}). Better: {best}.")),
+        "bad": (gettext("A mistake."), gettext("Bad (-{loss}).")),
         "very_bad": (
-            gettext("A serious mistake. Better: {best}."),
-            gettext("Very bad (-{loss}). Better: {best}."),
+            gettext("A serious mistake."),
+            gettext("Very bad (-{loss})."),
         ),
     }[classify_error(loss)]
     return plain_template if use_plain_language else template

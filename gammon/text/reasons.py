@@ -1,109 +1,88 @@
-"""Formats each `Reason` as a sentence, in which "It" refers to the better play."""
+"""Formats the reasons for a play as sentences, in which "It" is the better play."""
 
-from typing import Iterable
+from typing import Iterable, Optional, Sequence
 
-from gammon.analysis.reasons import Reason, ReasonKind
-from gammon.i18n import gettext, ngettext
+from gammon.analysis.reasons.plays import SHOT_KINDS
+from gammon.analysis.reasons.records import Reason, ReasonKind
+from gammon.i18n import gettext
 from gammon.rules.variants import Variant
 from gammon.text.analysis_names import format_percentage
+from gammon.text.reason_templates import MERITS, PLAIN_MERITS, SHORT_MERITS
+
+# Keyed by a word of the English templates.
+_GLOSSARY_TERMS = {
+    "hit": "hit",
+    "blot": "blot",
+    "shot": "shot",
+    "anchor": "anchor",
+    "builder": "builder",
+    "prime": "prime",
+    "pips": "pip",
+    "head": "head",
+    "bear": "bear_off",
+}
 
 
-def format_reasons(
-    reasons: tuple[Reason, ...], variant: Variant, use_plain_language: bool = False
-) -> str:
-    return " ".join(format_reason(reason, variant, use_plain_language) for reason in reasons)
+def list_reason_sentences(
+    reasons: Sequence[Reason],
+    variant: Variant,
+    worse_play_text: Optional[str],
+    use_plain_language: bool = False,
+) -> list[str]:
+    """Return one sentence for each of `reasons`. Without `worse_play_text`, it is "Your play"."""
+    frames = gettext("It {merit}."), gettext("It also {merit}."), gettext("And it {merit}.")
+    sentences = []
+    for frame, reason in zip(frames, reasons):
+        template = _get_template(reason, use_plain_language)
+        if reason.is_opposing:
+            frame = _get_cost_frame(reason, worse_play_text, use_plain_language)
+        values = format_values(reason, variant)
+        merit = gettext(template).format(**values)
+        note = _get_risk_note(reason)
+        sentences.append(frame.format(merit=merit, play=worse_play_text, note=note, **values))
+    return sentences
 
 
-def format_reason(reason: Reason, variant: Variant, use_plain_language: bool = False) -> str:
-    """Format `reason`; `use_plain_language` omits shot counts and percentages."""
-    kind, values = reason
-    reason_value, comparison_value, *_ = (*map(int, values), 0, 0)
-    match kind:
-        case ReasonKind.HITS if reason_value == 1:
-            template = (
-                gettext("It hits a blot, sending it to the bar.")
-                if use_plain_language
-                else gettext("It hits.")
-            )
-        case ReasonKind.HITS:
-            template = ngettext(
-                "It hits {count} checker.", "It hits {count} checkers.", reason_value
-            )
-        case ReasonKind.BEARS_OFF_MORE:
-            template = ngettext(
-                "It bears off {count} checker instead of {other_count}.",
-                "It bears off {count} checkers instead of {other_count}.",
-                reason_value,
-            )
-        case ReasonKind.BRINGS_MORE_HOME:
-            template = gettext("It brings more checkers home.")
-        case ReasonKind.MAKES_POINT if use_plain_language:
-            template = gettext("It closes your {point} point, so your opponent cannot land there.")
-        case ReasonKind.MAKES_POINT:
-            template = gettext("It makes the {point} point.")
-        case ReasonKind.KEEPS_POINT if use_plain_language:
-            template = gettext("It keeps your {point} point closed.")
-        case ReasonKind.KEEPS_POINT:
-            template = gettext("It keeps the {point} point.")
-        case ReasonKind.FEWER_SHOTS:
-            template = _get_shot_template(reason_value, use_plain_language)
-        case ReasonKind.LEAVES_HEAD:
-            template = gettext("It takes a checker off the head.")
-        case ReasonKind.LONGER_PRIME:
-            template = ngettext(
-                "It holds {count} point in a row.",
-                "It holds {count} points in a row.",
-                reason_value,
-            )
-        case _:
-            return _get_probability_template(kind, use_plain_language).format(
-                gain=format_percentage(values[0]), win_name=gettext(variant.win_names[1])
-            )
-    return template.format(count=reason_value, other_count=comparison_value, point=reason_value)
+def format_values(reason: Reason, variant: Variant) -> dict[str, str]:
+    """Return the text of each placeholder. Every float is a probability."""
+    return {"win_name": gettext(variant.win_names[1])} | {
+        name: format_percentage(value) if isinstance(value, float) else str(value)
+        for name, value in reason.values.items()
+    }
 
 
 def list_reason_terms(
     reasons: Iterable[Reason], variant: Variant, use_plain_language: bool
 ) -> list[str]:
-    """Return the ids of the glossary terms that `format_reasons` uses."""
-    term_ids = {
-        ReasonKind.HITS: "hit",
-        ReasonKind.BEARS_OFF_MORE: "bear_off",
-        ReasonKind.FEWER_SHOTS: "blot" if use_plain_language else "shot",
-        ReasonKind.LEAVES_HEAD: "head",
-        ReasonKind.MORE_GAMMON_WINS: variant.win_names[1],
-        ReasonKind.FEWER_GAMMON_LOSSES: variant.win_names[1],
-    }
-    return list(dict.fromkeys(term_ids[kind] for kind, _ in reasons if kind in term_ids))
+    """Return the ids of the glossary terms that `list_reason_sentences` uses."""
+    text = " ".join(_get_template(reason, use_plain_language) for reason in reasons)
+    terms = _GLOSSARY_TERMS | {"{win_name}": variant.win_names[1]}
+    return [term for word, term in terms.items() if f" {word}" in f" {text}"]
 
 
-def _get_shot_template(shot_count: int, use_plain_language: bool) -> str:
-    if use_plain_language and shot_count:
-        return gettext("It makes you less likely to be hit.")
-    if use_plain_language:
-        return gettext("It leaves no blot that can be hit.")
-    if not shot_count:
-        return gettext("It leaves no shots instead of {other_count}.")
-    return ngettext(
-        "It leaves {count} shot instead of {other_count}.",
-        "It leaves {count} shots instead of {other_count}.",
-        shot_count,
-    )
+def _get_template(reason: Reason, use_plain_language: bool) -> str:
+    if reason.is_opposing and reason.kind in SHORT_MERITS:
+        return SHORT_MERITS[reason.kind]
+    return use_plain_language and PLAIN_MERITS.get(reason.kind) or MERITS[reason.kind]
 
 
-def _get_probability_template(kind: ReasonKind, use_plain_language: bool) -> str:
-    plain_template, template = {
-        ReasonKind.MORE_WINS: (
-            gettext("It wins more often."),
-            gettext("It wins {gain} more games."),
-        ),
-        ReasonKind.MORE_GAMMON_WINS: (
-            gettext("It wins a {win_name} more often."),
-            gettext("It wins a {win_name} in {gain} more games."),
-        ),
-        ReasonKind.FEWER_GAMMON_LOSSES: (
-            gettext("It loses a {win_name} less often."),
-            gettext("It loses a {win_name} in {gain} fewer games."),
-        ),
-    }[kind]
-    return plain_template if use_plain_language else template
+def _get_risk_note(reason: Reason) -> str:
+    if "opponent_has_home_blot" in reason.values:
+        return gettext(", while the opponent has a blot at home")
+    return gettext(", with the stronger home board") if "has_stronger_board" in reason.values else ""
+
+
+def _get_cost_frame(reason: Reason, play_text: Optional[str], use_plain_language: bool) -> str:
+    kind = reason.kind
+    if kind in SHOT_KINDS and use_plain_language:
+        return gettext("That is worth the greater risk of being hit.")
+    if kind is ReasonKind.FEWER_FRONT_SHOTS:
+        return gettext(
+            "That is worth more shots outside the opponent's home, "
+            "{other} instead of {count}{note}."
+        )
+    if kind in SHOT_KINDS:
+        return gettext("That is worth leaving more shots, {other} instead of {count}{note}.")
+    if play_text is None:
+        return gettext("Your play {merit}, but that is worth less here.")
+    return gettext("{play} {merit}, but that is worth less here.")

@@ -55,7 +55,7 @@ def read_derived_data(log):
     )
 
 
-def test_stored_analysis_round_trips_with_structured_reasons(log, engine):
+def test_stored_analysis_round_trips(log, engine):
     match = create_blundered_game(log)
     computed_analysis = analyse_game(
         engine, create_game_snapshot(match.timeline, match.timeline.head)
@@ -71,14 +71,6 @@ def test_stored_analysis_round_trips_with_structured_reasons(log, engine):
             expected.best,
         )
         assert actual.loss == pytest.approx(expected.loss, abs=1e-5)
-    played_candidate = computed_analysis.decisions[0].analysis.find_play(
-        computed_analysis.decisions[0].played_board
-    )
-    assert (
-        stored_analysis.decisions[0].analysis.find_play(played_candidate.board).reasons
-        == played_candidate.reasons
-        != ()
-    )
 
 
 def test_undo_removes_ratings_and_redo_restores_them(log):

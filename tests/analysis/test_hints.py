@@ -41,10 +41,8 @@ def test_tie_omits_reasons_and_plain_language_names_one_play(engine):
     analysis = analyse_position(engine, create_position(dice=(3, 1)))
     best_play, second_play = analysis.plays[:2]
     tied_analysis = analysis._replace(plays=(best_play, second_play._replace(loss=0.0)))
-    assert second_play.reasons and explain_position(tied_analysis).endswith("about equally good.")
-    assert explain_position(tied_analysis, use_plain_language=True).startswith(
-        "The best play is 8/5 6/5. It"
-    )
+    assert explain_position(tied_analysis).endswith("about equally good.")
+    assert explain_position(tied_analysis, use_plain_language=True) == "The best play is 8/5 6/5."
 
 
 def test_plays_are_ordered_by_descending_search_depth(engine):
@@ -54,9 +52,7 @@ def test_plays_are_ordered_by_descending_search_depth(engine):
     analysis = analyse_position(engine, create_position(dice=(3, 1)))
     deepened_analysis = deepen_analysis(engine, analysis, [analysis.plays[-1].board])
     assert [play.depth for play in deepened_analysis.plays[:3]] == [3, 3, 2]
-    assert (
-        deepened_analysis.best.board == analysis.best.board and deepened_analysis.plays[1].reasons
-    )
+    assert deepened_analysis.best.board == analysis.best.board
 
 
 def test_cube_action_is_computed_for_every_score_of_the_match(engine):

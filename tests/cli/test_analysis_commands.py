@@ -36,8 +36,20 @@ def test_hint_sorts_plays_by_equity_and_creates_no_history(path):
         assert play["equity"] >= next_play["equity"]
         assert next_play["loss"] == pytest.approx(plays[0]["equity"] - next_play["equity"])
         assert (play["depth"], set(play["probabilities"])) == (1, PROBABILITY_KEYS)
-    assert "It makes the 5 point." in invoke_cli(path, "hint", OPENING_XGID.format(dice=31)).stdout
+    assert "It makes the 5 point" in invoke_cli(path, "hint", OPENING_XGID.format(dice=31)).stdout
     assert not path.exists()
+
+
+def test_hint_json_has_reasons_in_english(path, monkeypatch):
+    monkeypatch.setenv("GAMMON_LANGUAGE", "ru")
+    assert invoke_json(path, "hint", OPENING_XGID.format(dice=31))["reasons"][0] == {
+        "kind": "makes_home_point",
+        "text": "It makes the 5 point, for a stronger home board.",
+    }
+    assert invoke_json(path, "hint", OPENING_XGID.format(dice=31), "--plays", 1)["reasons"] == []
+    xgid = format_xgid(PositionRecord(create_position({2: 1, 3: 1}, {1: 1}, owner="centre")))
+    reasons = invoke_json(path, "hint", xgid)["reasons"]
+    assert [reason["kind"] for reason in reasons] == ["checkers_left", "double_take"]
 
 
 def test_hint_outputs_cube_action(path):

@@ -1,0 +1,1 @@
+"""Finds the features of a position that explain a play or a cube action."""
