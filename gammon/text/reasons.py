@@ -69,7 +69,9 @@ def _get_template(reason: Reason, use_plain_language: bool) -> str:
 def _get_risk_note(reason: Reason) -> str:
     if "opponent_has_home_blot" in reason.values:
         return gettext(", while the opponent has a blot at home")
-    return gettext(", with the stronger home board") if "has_stronger_board" in reason.values else ""
+    return (
+        gettext(", with the stronger home board") if "has_stronger_board" in reason.values else ""
+    )
 
 
 def _get_cost_frame(reason: Reason, play_text: Optional[str], use_plain_language: bool) -> str:

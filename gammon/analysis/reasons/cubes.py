@@ -37,7 +37,9 @@ def find_cube_reasons(analysis: CubeAnalysis, is_doubled: bool) -> CubeReasons:
         for _, reason in sorted(findings, key=lambda finding: -finding.weight)
     ]
     if not assets and max(doubler.rear_point, doubler.opponent.rear_point) <= HOME:
-        count, other_count = (CHECKER_COUNT - side.board[OFF] for side in (decider, decider.opponent))
+        count, other_count = (
+            CHECKER_COUNT - side.board[OFF] for side in (decider, decider.opponent)
+        )
         values = {"count": count, "other": other_count}
         assets = [Reason(ReasonKind.CHECKERS_LEFT, values, decider.race_lead < 0)]
     race_kind = ReasonKind.RACE_LEAD if decider.race_lead else ReasonKind.LEVEL_RACE

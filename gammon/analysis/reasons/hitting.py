@@ -147,7 +147,9 @@ def _find_fewer_shots(play: Layout, other: Layout) -> Iterator[Finding]:
 
 
 def find_race_plan(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
-    back_count, other_count = (layout.count_checkers(range(18, BAR + 1)) for layout in (play, other))
+    back_count, other_count = (
+        layout.count_checkers(range(18, BAR + 1)) for layout in (play, other)
+    )
     is_ahead = play.race_lead >= _MIN_RACE_DIFFERENCE
     if other.has_contact and not play.has_contact and play.race_lead > 0:
         yield create_finding(18, ReasonKind.BREAKS_CONTACT, **play.race_values)
@@ -186,9 +188,7 @@ def find_back_checker_play(start: Layout, play: Layout, other: Layout) -> Iterat
             has_exposed_blot = any(18 <= blot <= 22 for blot in play.exposed_blots)
             if not has_exposed_blot or play.rear_point > point and play.board[24] > other.board[24]:
                 weight = 8 if attacker_count >= _MIN_ATTACKER_COUNT else 4
-                yield create_finding(
-                    weight, ReasonKind.AVOIDS_ATTACK, point=point
-                )
+                yield create_finding(weight, ReasonKind.AVOIDS_ATTACK, point=point)
 
 
 def find_development(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
