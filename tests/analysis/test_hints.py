@@ -67,7 +67,7 @@ def test_cube_action_is_computed_for_every_score_of_the_match(engine):
 
 def test_plays_are_compared_at_every_score(engine):
     """Running saves the backgammon, which costs nothing at double match point."""
-    position = create_position({24: 1, 6: 6, 5: 4, 4: 4}, {2: 3, 3: 2}, dice=(2, 1))
+    position = create_position({24: 1, 6: 6, 5: 4, 4: 4}, {2: 3}, dice=(4, 3))
     analysis = analyse_position(engine, position._replace(scoring_context=CRAWFORD_SCORE))
     *_, grid = generate_score_grids(engine, analysis)
     assert grid.analyses[1, 1].best.board != grid.analyses[7, 7].best.board
@@ -120,7 +120,9 @@ def test_tutor_applies_threshold_and_omits_best_play(log, engine):
     blunder = find_blunder(
         engine, start_match(log, create_position(**LOST_RACE)).state, Double(), Settings()
     )
-    assert "not enough to double" in explain_blunder(blunder, use_plain_language=True)
+    assert "would raise the stake for your opponent" in explain_blunder(
+        blunder, use_plain_language=True
+    )
 
 
 def test_position_text_includes_analysis(engine):

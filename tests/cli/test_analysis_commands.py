@@ -76,7 +76,7 @@ def test_hint_names_a_beaver(path):
     xgid = format_xgid(PositionRecord(create_position(**TRAILING_RACE, allows_beavers=True)))
     assert invoke_json(path, "hint", xgid)["cube"]["beaver"] is True
     assert "Right action: No double, beaver" in invoke_cli(path, "hint", xgid).stdout
-    assert "Better still, beaver" in invoke_cli(path, "hint", xgid.replace(":00:", ":D:")).stdout
+    assert "so beaver: redouble" in invoke_cli(path, "hint", xgid.replace(":00:", ":D:")).stdout
 
 
 def test_hint_accepts_narde_position_as_json(path):

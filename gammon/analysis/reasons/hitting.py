@@ -104,7 +104,7 @@ def find_safety(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]
         ]
         if cleared_points and other.is_before_opponent(cleared_points[0]):
             yield create_finding(11, ReasonKind.CLEARS_POINT, point=cleared_points[0])
-        if not other_count:
+        if not other_count and play.has_contact:
             roll_count, other_count = play.count_blotting_rolls(), other.count_blotting_rolls()
             if roll_count < other_count:
                 yield create_finding(

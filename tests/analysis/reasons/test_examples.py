@@ -41,12 +41,13 @@ def list_kinds(position, better_text, worse_text):
     "me, opp, dice, better_text, worse_text, expected_kind",
     [
         (START, SPLIT_START, (6, 2), "13/11 13/7*", "24/16", "hits"),
-        (START, START, (4, 4), "24/20(2) 13/9(2)", "13/5 13/9(2)", "makes_anchor"),
-        (START, START, (6, 5), "24/13", "13/8 13/7", "no_shots"),
+        (START, START, (4, 4), "24/20(2) 13/9(2)", "13/9(2) 8/4(2)", "makes_anchor"),
+        (START, START, (6, 5), "24/13", "13/8 13/7", "fewer_front_shots"),
         ({6: 2, 5: 2}, {6: 4}, (6, 1), "6/5 6/off", "6/off 5/4", None),
         ({6: 2, 1: 2}, {6: 4}, (6, 1), "6/off 1/off", "6/5 6/off", "bears_off_more"),
         ({8: 2, 6: 13}, {6: 15}, (2, 3), "8/6 8/5", "8/3", "brings_more_home"),
-        ({20: 1} | HOME_BOARD, {13: 2, 6: 13}, (6, 5), "20/9", "20/14 6/1", "breaks_contact"),
+        ({20: 1} | HOME_BOARD, {13: 2, 6: 13}, (6, 5), "20/9", "20/14 6/1", "no_shots"),
+        ({13: 2, 8: 4, 3: 9}, {15: 2, 6: 13}, (4, 4), "13/9(2) 8/4(2)", "8/4(4)", "breaks_contact"),
         ({24: 1, 13: 2} | {6: 12}, {6: 5, 5: 5}, (6, 5), "13/8 13/7", "24/13", "stays_back"),
     ],
 )
