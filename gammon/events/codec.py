@@ -37,6 +37,7 @@ StoredForm = tuple[str, int, bytes]  # type, schema version, data
 _UPCASTERS: dict[tuple[str, int], Callable[[Fields], Fields]] = {
     ("second_try_offered", 1): lambda fields: {"choice": "unknown", **fields},
 }
+_SHARED_FIELDS_SET: set[str] = set()  # nothing reads which fields were given
 _MAX_CACHED_COUNT = 30_000
 _MAX_CACHED_LENGTH = 120  # bytes
 _FREQUENT_TYPES = ("moved", "turn_ended")
@@ -71,7 +72,8 @@ class _EventCache(dict[StoredForm, Event]):
         if len(self) >= _MAX_CACHED_COUNT:
             self.clear()
         if len(row[2]) <= _MAX_CACHED_LENGTH:
-            self[row] = event
+            # Each instance's own set of field names would be half of the cache's memory.
+            event = self[row] = event.construct(_SHARED_FIELDS_SET, **vars(event))
         return event
 
 
