@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 
 MIN_PARALLEL_EVENT_COUNT = 100_000  # below this, process startup outweighs the speedup
 MAX_PROCESS_COUNT = 8
+PAGE_CACHE_KIBIBYTES = 32_000  # checking or filling an index visits its pages in random order
 _IS_IMPORTED_SQL = """SELECT 1 FROM events WHERE stream = ? AND version = 1
     AND instr(data, '"dice":"imported"')"""
 
@@ -127,6 +128,7 @@ def _map_batches(
     if not _is_large(log):
         yield (function(log, batch.match_ids) for batch in batches)
         return
+    log.query_rows(f"PRAGMA cache_size = -{PAGE_CACHE_KIBIBYTES}")
     with ProcessPool(min(count_cores(), MAX_PROCESS_COUNT)) as pool:
         call_function = functools.partial(_call_on_snapshot, log.path, function)
         yield pool.map(call_function, [batch.match_ids for batch in batches])

@@ -1,6 +1,8 @@
 """The append-only log of events."""
 
 import contextlib
+import functools
+import importlib
 import sqlite3
 from pathlib import Path
 from typing import (
@@ -8,6 +10,7 @@ from typing import (
     Any,
     Callable,
     Collection,
+    ContextManager,
     Hashable,
     Iterable,
     Iterator,
@@ -60,6 +63,9 @@ class StoredEvent(NamedTuple):
     version: int
     time: str
     event: Event
+
+
+_create_stored_event = functools.partial(tuple.__new__, StoredEvent)
 
 
 class VersionConflictError(GammonError):
@@ -126,6 +132,11 @@ class EventLog:
                 self._prepare_read_only_write()
             with self.connection.begin_transaction(is_write):
                 yield
+
+    def begin_schema_change(self) -> ContextManager[None]:
+        """Begin a transaction that uses `db`, without holding the lock during its slow import."""
+        importlib.import_module("sqlite_utils")
+        return self.begin_transaction()
 
     def query_rows(self, sql: str, parameters: Any = ()) -> list[Any]:
         try:
@@ -220,7 +231,7 @@ class EventLog:
             with contextlib.suppress(ValueError):
                 # Column-wise `map` loops run in C; verification reads millions of events.
                 events = decode_events(zip(type_names, schema_versions, data))
-                return map(StoredEvent, versions, timestamps, events)
+                return map(_create_stored_event, zip(versions, timestamps, events))
         return _decode_corrupt_rows(stream, after_version, rows, skips_corrupt_events, allows_gaps)
 
     def read_encoded_events(self, stream: str) -> list[EncodedEvent]:

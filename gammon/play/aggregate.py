@@ -7,7 +7,7 @@ from gammon.errors import CommandRejectedError
 from gammon.events import match as events
 from gammon.events.base import Event
 from gammon.events.dice import generate_seed
-from gammon.events.log import EventLog, VersionConflictError
+from gammon.events.log import EventLog, StoredEvent, VersionConflictError
 from gammon.events.match import Actor, InterceptedAction
 from gammon.events.match_config import Checkers, MatchConfig, Setup
 from gammon.i18n import gettext
@@ -166,7 +166,7 @@ class MatchAggregate:
                 message = gettext("A note holds at most {limit:,} characters.")
                 raise CommandRejectedError(message.format(limit=seen_note.max_length))
             event = events.NoteWritten(at=version, text=text, replaces=seen_note.current_ids)
-            self.log.append_events(self.id, self.timeline.version, [event])
+            self._write_events([event])
         self.load_new_events()
         return seen_note.add_revision(text)
 
@@ -185,13 +185,17 @@ class MatchAggregate:
         if not new_events:
             return
         try:
-            stored_events = self.log.append_events(self.id, self.timeline.version, new_events)
+            stored_events = self._write_events(new_events)
         except VersionConflictError:
             self.load_new_events()
             raise
         self.timeline.apply_events(stored_events)
         if self.clock:
             self.clock.reset_interval(self.clock.is_started)
+
+    def _write_events(self, new_events: Sequence[Event]) -> list[StoredEvent]:
+        timestamp = self.timeline.get_next_timestamp()
+        return self.log.append_events(self.id, self.timeline.version, new_events, timestamp)
 
 
 def _get_intercepted_action(command: Command) -> InterceptedAction:

@@ -41,8 +41,10 @@ def list_first_attempts(timeline: Timeline, game: int) -> list[Attempt]:
         if node.state.game == game and node.parent and node.event.type != "moved"
     ]
     actions += [record for record in timeline.help_records if nodes[record.head].state.game == game]
-    # Merged copies hold the same events in different orders, but with the same times.
-    actions.sort(key=itemgetter(0) if timeline.state.config.is_recorded else itemgetter(3, 0))
+    if timeline.state.config.is_recorded:
+        actions.sort(key=itemgetter(0))
+    else:
+        actions.sort(key=lambda action: timeline.get_order_key(action[3], action[0]))
     attempts: dict[tuple[DecisionKey, str, int], Attempt] = {}
     assisted_decisions: set[DecisionKey] = set()
     last_rolled_turn = 0

@@ -53,6 +53,7 @@ class EventTree(abc.ABC, Generic[State]):
     def __init__(self, match_id: str, stored_events: Iterable[StoredEvent] = ()) -> None:
         self.id = match_id
         self.version = 0
+        self.last_time = ""  # of the event at `version`
         self.root = 0
         self.head = 0
         self.nodes: dict[int, TreeNode[State]] = {}
@@ -68,6 +69,7 @@ class EventTree(abc.ABC, Generic[State]):
         # The time and version of the first undo after the match finished and revealed its seed.
         self._seed_reveal: Optional[tuple[str, int]] = None
         self._first_event_time = ""
+        self._was_clock_set_back = False
         self.apply_events(stored_events)
 
     @abc.abstractmethod
@@ -92,10 +94,12 @@ class EventTree(abc.ABC, Generic[State]):
         for version, timestamp, event in stored_events:
             try:
                 if event.is_game_event:
-                    head = self.head
-                    state = evolve_state(nodes[head].state, event)
-                    nodes[version] = TreeNode(version, head, event, state, timestamp)
+                    parent = nodes[self.head]
+                    state = evolve_state(parent.state, event)
+                    nodes[version] = TreeNode(version, self.head, event, state, timestamp)
                     self.head = version
+                    if timestamp < parent.time and parent.parent:  # an import dates a new root
+                        self._was_clock_set_back = True
                     if self.redo_stack:
                         self.redo_stack.clear()
                     if self._seed_reveal and self.is_seed_known(timestamp, version):
@@ -104,10 +108,10 @@ class EventTree(abc.ABC, Generic[State]):
                         self._attach_clock_reading(nodes[version])
                 else:
                     self._apply_match_event(version, timestamp, event)
-            except (LookupError, ValueError, GammonError) as error:
+            except (LookupError, TypeError, ValueError, GammonError) as error:
                 cause = gettext("it does not fit the game")
                 raise CorruptStreamError(self.id, version, cause) from error
-            self.version = version
+            self.version, self.last_time = version, timestamp
 
     def iterate_ancestors(self, tip: Optional[int] = None) -> Iterator[TreeNode[State]]:
         """Yield the line that leads to `tip` (by default the head), newest first."""
@@ -118,8 +122,17 @@ class EventTree(abc.ABC, Generic[State]):
             version = node.parent
 
     def is_seed_known(self, timestamp: str, version: int) -> bool:
-        """Whether an event followed the seed's reveal. Merged copies agree only on times."""
-        return self._seed_reveal is not None and (timestamp, version) > self._seed_reveal
+        """Whether the event at `timestamp` and `version` followed the seed's reveal."""
+        return self._seed_reveal is not None and (
+            self.get_order_key(timestamp, version) > self.get_order_key(*self._seed_reveal)
+        )
+
+    def get_order_key(self, timestamp: str, version: int) -> tuple[str, int]:
+        """Return a key that sorts events as they happened. Merged copies agree only on times.
+
+        The times are ignored if the system clock was set back, as formats 1 and 2 can show.
+        """
+        return "" if self._was_clock_set_back else timestamp, version
 
     def list_nodes(self) -> list[TreeNode[State]]:
         """Return the nodes under the current root, abandoned lines included, in log order."""
@@ -173,6 +186,7 @@ class EventTree(abc.ABC, Generic[State]):
         self.help_records.clear()
         self.undone_tips.clear()
         self._seed_reveal = None
+        self._was_clock_set_back = False
 
     def _apply_undo(self, version: int, timestamp: str, event: events.Undone) -> None:
         previous_head = self.nodes[self.head]

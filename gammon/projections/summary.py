@@ -1,7 +1,6 @@
 """Summarises a match for History, Results and Dice, from a few event types and with no board."""
 
 from collections import defaultdict
-from operator import attrgetter
 from typing import Any, Iterable, Iterator, NamedTuple, Optional, Sequence
 
 from gammon.events.base import CorruptStreamError
@@ -211,7 +210,7 @@ def _build_game_rows(
 
 def _list_distinct_rolls(tree: ScoreTree) -> list[Rolled]:
     """Return the first roll of each turn in `tree`; a turn's seeded roll is deterministic."""
-    nodes = sorted(tree.list_nodes(), key=attrgetter("time"))  # merged copies differ in order
+    nodes = sorted(tree.list_nodes(), key=lambda node: tree.get_order_key(node.time, node.version))
     rolls: list[Any] = [node.event for node in nodes if node.event.type == "rolled"]
     first_rolls = {(roll.game, roll.turn): roll for roll in reversed(rolls)}
     return [first_rolls[key] for key in sorted(first_rolls)]

@@ -97,15 +97,20 @@ def update_projection(
 
 def discard_projection(log: EventLog, projection: Projection) -> None:
     """Make the next update of `projection` a rebuild."""
-    if read_checkpoint(log, projection):
+    if not read_checkpoint(log, projection):
+        return
+    for table in projection.row_models:  # one at a time, so that a move need not wait for all
         with log.begin_transaction():
-            _reset_tables(log, projection)
+            log.query_rows(f"DELETE FROM [{table}]")
+            _write_checkpoint(log, projection, 0)
+    with log.begin_schema_change():
+        _reset_tables(log, projection)
 
 
 def prepare_tables(log: EventLog, projection: Projection) -> int:
     """Create the tables of `projection` if they are missing or outdated. Return its checkpoint."""
     while (checkpoint := read_checkpoint(log, projection)) is None:
-        with log.begin_transaction():
+        with log.begin_schema_change():
             if read_checkpoint(log, projection) is None:
                 _reset_tables(log, projection)
     return checkpoint
@@ -139,8 +144,7 @@ def find_incorrect_rows(
         return
     pending_ids = log.find_changed_matches(checkpoint)
     match_ids = [match_id for match_id in match_ids if match_id not in pending_ids]
-    rows = build_batch_rows(log, projection, match_ids)
-    for table, expected_rows in rows.values_by_table.items():
+    for table, expected_rows in _build_row_values(log, projection, match_ids).items():
         sql = (
             f"SELECT {_format_columns(projection.row_models[table])} FROM [{table}] WHERE match = ?"
         )
@@ -159,7 +163,7 @@ def create_table(log: EventLog, name: str, model: type, **options: Any) -> None:
         columns = {
             column: (*get_args(types[column]), types[column])[0] for column in list_columns(model)
         }
-        with log.begin_transaction():
+        with log.begin_schema_change():
             log.db.create_table(name, columns, if_not_exists=True, **options)
 
 
@@ -211,10 +215,7 @@ def plan_batches(log: EventLog, checkpoint: int) -> list[Batch]:
 def build_batch_rows(log: EventLog, projection: Projection, match_ids: Sequence[str]) -> BatchRows:
     """Return the rows of `match_ids` as plain values, without taking the write lock."""
     with log.begin_transaction(is_write=False):
-        rows = [row for match_id in match_ids for row in projection.build_rows(log, match_id)]
-        values_by_table = {
-            table: _list_row_values(rows, model) for table, model in projection.row_models.items()
-        }
+        values_by_table = _build_row_values(log, projection, match_ids)
         return BatchRows(values_by_table, _read_input_stamps(log, projection, match_ids))
 
 
@@ -237,6 +238,13 @@ def store_batch_rows(log: EventLog, projection: Projection, batch: Batch, rows: 
             )
         _write_checkpoint(log, projection, batch.new_checkpoint)
     return True
+
+
+def _build_row_values(
+    log: EventLog, projection: Projection, match_ids: Sequence[str]
+) -> dict[str, list[tuple[Any, ...]]]:
+    rows = [row for match_id in match_ids for row in projection.build_rows(log, match_id)]
+    return {table: _list_row_values(rows, model) for table, model in projection.row_models.items()}
 
 
 def _read_input_stamps(

@@ -8,6 +8,7 @@ from gammon.events.base import Event
 from gammon.events.external_analysis import ExternalAnalysisImported
 from gammon.events.log import EventLog, StoredEvent
 from gammon.events.match import Action, GameEvent
+from gammon.events.times import format_timestamp
 from gammon.i18n import gettext
 from gammon.projections.event_tree import EventTree, TreeNode
 from gammon.projections.notes import Note
@@ -41,6 +42,10 @@ class Timeline(EventTree[MatchState]):
         while version in self._successors:
             version = self._successors[version]
         return version
+
+    def get_next_timestamp(self) -> str:
+        """Return the current time, or the last event's if the system clock has been set back."""
+        return max(format_timestamp(), self.last_time)
 
     def get_note(self, version: int) -> Note:
         return self.note_histories.get(self.resolve_version(version), Note())

@@ -118,6 +118,13 @@ def test_late_command_loses_on_time(match, frozen_time):
     assert (match.state.result.ending, match.state.result.winner) == ("timeout", 1)
 
 
+def test_loss_on_time_gives_the_winner_the_points_that_it_needs(match, frozen_time):
+    for command in (Resign(2), AnswerResignation(True), StartNextGame()):
+        match.execute_command(command)
+    play_turn(match, frozen_time, 71)
+    assert (match.state.result.points, match.state.score) == (3, (0, 5))
+
+
 def test_undo_restores_the_banks_and_redo_charges_them_again(match, frozen_time):
     play_turn(match, frozen_time, 30)
     frozen_time.tick(25)

@@ -3,7 +3,7 @@
 import pytest
 
 from gammon.events import match as events
-from gammon.play.commands import AnswerResignation, Resign, Roll
+from gammon.play.commands import AnswerResignation, Resign, Roll, Settle
 from gammon.play.profile import append_event
 from gammon.projections.attempts import list_first_attempts
 from gammon.projections.move_list import build_move_list
@@ -102,3 +102,9 @@ def test_play_that_the_tutor_stopped_stays_the_attempt_with_real_dice(log):
     match.execute_command(create_move((8, 3), (6, 1), end_turn=True))
     [attempt] = list_first_attempts(match.timeline, 1)
     assert attempt.before.state.current_board == stopped_board
+
+
+def test_neither_side_wins_a_settlement_for_no_points(log):
+    match = start_match(log, dice="imported")
+    match.execute_command(Settle(0, 0))
+    assert query_rows(log, "SELECT won, points FROM games") == [(0, 0), (0, 0)]
