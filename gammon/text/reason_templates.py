@@ -182,6 +182,8 @@ SHORT_MERITS = {
     ReasonKind.ESCAPES: gettext_noop("runs a back checker"),
     ReasonKind.ESCAPES_LAST: gettext_noop("runs a back checker"),
     ReasonKind.RUNS_WITH_LEAD: gettext_noop("runs a back checker"),
+    ReasonKind.REACHES_EDGE: gettext_noop("stands at the edge of the prime"),
+    ReasonKind.SAFER_NEXT_ROLL: gettext_noop("is safer next turn"),
     ReasonKind.BREAKS_CONTACT: gettext_noop("breaks contact"),
     ReasonKind.SPLITS: gettext_noop("moves up to the {point} point"),
     ReasonKind.STEPS_UP: gettext_noop("moves up to the {point} point"),
