@@ -1,7 +1,7 @@
 """Starts a transcription from its form, and corrects the form's fields later."""
 
 import contextlib
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple, Optional
 
 from gammon.errors import CommandRejectedError
@@ -20,8 +20,9 @@ from gammon.play.profile import get_or_create_imported_player, normalise_name
 from gammon.projections.profile import PlayerRegistry, fold_name
 from gammon.projections.tables import update_summaries
 from gammon.projections.timeline import Timeline
-from gammon.rules.variants import VARIANTS, VariantName
+from gammon.rules.variants import BACKGAMMON, VARIANTS, VariantName
 
+DEFAULT_LENGTH = 7
 _DATE_FORMATS = ("%Y-%m-%d", "%Y.%m.%d", "%d.%m.%Y")
 
 
@@ -42,6 +43,7 @@ class TranscriptionRow(NamedTuple):
     id: str
     white: str
     black: str
+    variant: VariantName
     length: int
     white_score: int
     black_score: int
@@ -65,6 +67,20 @@ def find_interrupted_transcription(log: EventLog) -> Optional[str]:
         "WHERE NOT removed AND (transcribed OR source != 'imported') ORDER BY touched DESC LIMIT 1"
     )
     return next((str(match_id) for match_id, is_interrupted in rows if is_interrupted), None)
+
+
+def suggest_match_details(last_row: Optional[TranscriptionRow]) -> MatchDetails:
+    details = MatchDetails(
+        ("", ""), BACKGAMMON.name, DEFAULT_LENGTH, date_text=date.today().isoformat()
+    )
+    if not last_row:
+        return details
+    return details._replace(
+        variant=last_row.variant,
+        length=last_row.length,
+        doubling=VARIANTS[last_row.variant].has_cube_by_default,
+        event=last_row.event or "",
+    )
 
 
 def read_match_details(timeline: Timeline, players: PlayerRegistry) -> MatchDetails:

@@ -37,8 +37,9 @@ class ProbabilityChart(tk.Canvas):
         self.axis_labels = ("", "")  # (top, bottom)
         self._on_click = on_click
         self._image_key: object = None
+        self._timer_id: Optional[str] = None
         self._cursor_index: Optional[int] = None
-        self.bind("<Configure>", lambda _: self._draw_chart())
+        self.bind("<Configure>", lambda _: self._schedule_drawing())
         self.bind("<Button-1>", self._handle_click)
 
     def enable_dragging(self) -> None:
@@ -47,7 +48,7 @@ class ProbabilityChart(tk.Canvas):
     def set_points(self, points: Sequence[ChartPoint], axis_labels: tuple[str, str]) -> None:
         if (points, axis_labels) != (self.points, self.axis_labels):
             self.points, self.axis_labels = points, axis_labels
-            self._draw_chart()
+            self._schedule_drawing()
 
     def set_cursor(self, index: Optional[int]) -> None:
         self._cursor_index = index
@@ -59,6 +60,11 @@ class ProbabilityChart(tk.Canvas):
     def find_point_index(self, x: int) -> int:
         index = round((x - self._get_x(0)) / (self._get_x(1) - self._get_x(0)))
         return min(max(index, 0), len(self.points) - 1)
+
+    def destroy(self) -> None:
+        if self._timer_id:
+            self.after_cancel(self._timer_id)
+        super().destroy()
 
     def _get_x(self, index: float) -> float:
         margin = scale_pixels(MARGIN)
@@ -75,7 +81,11 @@ class ProbabilityChart(tk.Canvas):
         if self.points:
             self._on_click(self.find_point_index(event.x))
 
+    def _schedule_drawing(self) -> None:
+        self._timer_id = self._timer_id or self.after_idle(self._draw_chart)
+
     def _draw_chart(self) -> None:
+        self._timer_id = None
         self.delete("all")
         if not self.points or self.winfo_width() <= 1:
             return

@@ -6,10 +6,11 @@ from typing import Iterable
 from gammon.application.transcription.play_filter import Hop
 from gammon.projections.state import MatchState
 from gammon.projections.timeline import Timeline
+from gammon.rules.variants import BACKGAMMON
 from gammon.ui.board.scene import Arrow, Scene
 from gammon.ui.board.view import BoardView
 from gammon.ui.context import AppContext, ScreenId
-from gammon.ui.scenes import build_match_scene, create_board_theme
+from gammon.ui.scenes import build_match_scene, build_position_scene, create_board_theme
 from gammon.ui.screen import Screen
 from gammon.ui.study.match_heading import (
     format_match_comment,
@@ -60,6 +61,8 @@ class MatchScreen(Screen):
         heading.columnconfigure(0, weight=1)
         Tooltip(self._details_label, lambda x, y: self._comment)
         self.board = BoardView(column, create_board_theme(app.settings))
+        # The screen is built while the window is idle, and the board's image is then cached.
+        self.board.show_scene(build_position_scene(BACKGAMMON, BACKGAMMON.start, app.settings))
         self.board_footer = create_frame(column)
         for row, widget in enumerate(column.winfo_children()):
             widget.grid(row=row, sticky="nsew")

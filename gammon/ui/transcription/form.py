@@ -1,7 +1,6 @@
 """The form that starts a transcription, or corrects a recorded match's players, rules and event."""
 
 import tkinter as tk
-from datetime import date
 from typing import Any, Optional, TypeVar
 
 from gammon.application.transcription.details import (
@@ -11,6 +10,7 @@ from gammon.application.transcription.details import (
     list_transcriptions,
     read_match_details,
     start_transcription,
+    suggest_match_details,
 )
 from gammon.events.base import MAX_LABEL_LENGTH
 from gammon.i18n import gettext
@@ -31,7 +31,6 @@ from gammon.ui.widgets.table import Cell, Column, Table
 WidgetT = TypeVar("WidgetT", bound=tk.Widget)
 FIELD_WIDTH = 360
 MAX_OFFERED_LENGTH = 25
-DEFAULT_LENGTH = 7
 
 
 class TranscriptionFormScreen(Screen):
@@ -98,15 +97,13 @@ class TranscriptionFormScreen(Screen):
         self._match_id = match_id
 
     def on_show(self) -> None:
-        """A new match starts with the rules and event of the last transcription."""
+        """A new match starts with the variant, length and event of the last transcription."""
         log, rows = self.app.log, list_transcriptions(self.app.log)
         self.unfinished_table.set_rows([row for row in rows if not row.finished])
-        details = MatchDetails(("", ""), "backgammon", DEFAULT_LENGTH)
-        if match_id := self._match_id or (rows and rows[0].id):
-            details = read_match_details(Timeline.load_match(log, match_id), self.app.players)
-        if not self._match_id:
-            today = date.today().isoformat()
-            details = details._replace(player_names=("", ""), date_text=today, round="")
+        if self._match_id:
+            details = read_match_details(Timeline.load_match(log, self._match_id), self.app.players)
+        else:
+            details = suggest_match_details(rows[0] if rows else None)
         self._load_details(details)
 
     def on_hide(self) -> None:

@@ -1,10 +1,13 @@
 import pytest
 
 from gammon.application.transcription.details import (
+    MatchDetails,
     correct_match_details,
     find_interrupted_transcription,
+    list_transcriptions,
     parse_date,
     read_match_details,
+    suggest_match_details,
 )
 from gammon.errors import CommandRejectedError
 from gammon.play.aggregate import MatchAggregate
@@ -98,6 +101,12 @@ def test_only_the_last_touched_match_is_an_interrupted_transcription(log):
     assert find_interrupted_transcription(log) == match.id
     start_match(log)
     assert find_interrupted_transcription(log) is None
+
+
+def test_new_match_is_suggested_from_the_last_transcription(log):
+    create_transcription(log, "narde", 3, event="Open", round="2")
+    details = suggest_match_details(*list_transcriptions(log))
+    assert details._replace(date_text="") == MatchDetails(("", ""), "narde", 3, False, event="Open")
 
 
 def test_dates_are_stored_as_written():
