@@ -44,7 +44,8 @@ SPACER_ROW, SPACER_WEIGHT = 6, 1000  # takes the spare height, while only the ta
 SummaryFormatter = Callable[[PositionAnalysis, bool], str]  # (analysis, use_plain_language)
 
 
-def _find_screen(widget: tk.Misc) -> Screen:
+def _find_screen(widget: Optional[tk.Misc]) -> Screen:
+    assert widget, "the panel has no Screen among its ancestors"
     return widget if isinstance(widget, Screen) else _find_screen(widget.master)
 
 
