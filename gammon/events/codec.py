@@ -1,6 +1,7 @@
 """Converts events to and from their stored form, and upcasts those of older schema versions."""
 
 import json
+import re
 from typing import Any, Callable, Iterable
 
 from pydantic import ValidationError
@@ -38,6 +39,10 @@ _UPCASTERS: dict[tuple[str, int], Callable[[Fields], Fields]] = {
     ("second_try_offered", 1): lambda fields: {"choice": "unknown", **fields},
 }
 _SHARED_FIELDS_SET: set[str] = set()  # nothing reads which fields were given
+_ROLL_PATTERN = re.compile(
+    rb'(\{"by":"\w+","side":\d,"game":)([1-9]\d{0,7}),"turn":([1-9]\d{0,7})'
+    rb'(,"dice":[^"]*(?:"opening":true|"entries":[^"]*)?\})'
+)
 _MAX_CACHED_COUNT = 30_000
 _MAX_CACHED_LENGTH = 120  # bytes
 _FREQUENT_TYPES = ("moved", "turn_ended")
@@ -68,13 +73,21 @@ class _EventCache(dict[StoredForm, Event]):
     """Most events are steps and rolls that recur."""
 
     def __missing__(self, row: StoredForm) -> Event:
-        event = _decode_event(*row)
+        if len(row[2]) > _MAX_CACHED_LENGTH:
+            return _decode_event(*row)
+        fields = self._decode_fields(*row)
         if len(self) >= _MAX_CACHED_COUNT:
             self.clear()
-        if len(row[2]) <= _MAX_CACHED_LENGTH:
-            # Each instance's own set of field names would be half of the cache's memory.
-            event = self[row] = event.construct(_SHARED_FIELDS_SET, **vars(event))
+        # Each instance's own set of field names would be half of the cache's memory.
+        event = self[row] = Event.types[row[0]].construct(_SHARED_FIELDS_SET, **fields)
         return event
+
+    def _decode_fields(self, event_type: str, schema_version: int, data: bytes) -> Fields:
+        """Few rolls recur at the same turn, so a roll is validated with `game` and `turn` at 0."""
+        if event_type == "rolled" and (parts := _ROLL_PATTERN.fullmatch(data)):
+            event = self[event_type, schema_version, b'%s0,"turn":0%s' % parts.group(1, 4)]
+            return vars(event) | {"game": int(parts[2]), "turn": int(parts[3])}
+        return vars(_decode_event(event_type, schema_version, data))
 
 
 _decoded_events = _EventCache()

@@ -33,11 +33,17 @@ class Note:
 
     @cached_property
     def text(self) -> str:
-        """The current revisions, joined. A line that several of them share appears once."""
+        """The current revisions, joined. A line that several share or extend appears once."""
         revisions = dict(self.revisions)
+        texts = sorted(filter(None, (revisions[id_].text for id_ in self.current_ids)))
+        if len(texts) == 1:
+            return texts[0]
+        extended_lines = {
+            line for id_ in self.current_ids for line in self._find_extended_lines(id_)
+        }
         lines: list[str] = []
-        for text in sorted(filter(None, (revisions[id_].text for id_ in self.current_ids))):
-            known_lines = set(filter(None, lines))
+        for text in texts:
+            known_lines = set(filter(None, lines)) | extended_lines
             lines += [line for line in text.split("\n") if line not in known_lines]
         return "\n".join(lines)
 
@@ -60,3 +66,18 @@ class Note:
         if known_lines.issuperset(filter(None, text.split("\n"))):
             return []
         return [NoteWritten(at=at, text=text, replaces=())]
+
+    def _find_extended_lines(self, revision_id: str) -> set[str]:
+        """Return the lines of the ancestors of `revision_id` that it has only in a longer form."""
+        revisions, ancestor_ids = dict(self.revisions), {revision_id}
+        old_lines: set[str] = set()
+        for id_, revision in reversed(self.revisions):
+            if id_ in ancestor_ids:
+                ancestor_ids.update(revision.replaces)
+                old_lines.update(filter(None, revision.text.split("\n")))
+        lines = revisions[revision_id].text.split("\n")
+        return {
+            old_line
+            for old_line in old_lines.difference(lines)
+            if any(line.startswith(old_line) for line in lines)
+        }

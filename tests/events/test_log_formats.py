@@ -7,9 +7,9 @@ import shutil
 import pytest
 
 from gammon.events.base import Event
-from gammon.events.codec import SCHEMA_VERSION, decode_event
+from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event
 from gammon.events.log import EventLog
-from gammon.events.match import RetryOffered
+from gammon.events.match import RetryOffered, Rolled
 from gammon.events.storage import FORMAT_VERSION
 from gammon.projections.tables import list_match_ids
 from tests.helpers.history import invoke_cli, invoke_json_command, read_events
@@ -70,3 +70,13 @@ def test_only_streams_with_match_events_are_matches(log):
     match = create_won_game(log)
     log.append_events("other", 0, [decode_event("lesson_completed", 1, b'{"lesson":"goal"}')])
     assert list_match_ids(log) == list_match_ids(log, after_position=1) == [match.id]
+
+
+@pytest.mark.parametrize("fields", [{}, {"opening": True}, {"entries": (1, 4)}])
+def test_rolls_that_differ_only_in_game_and_turn_decode_to_their_own(fields):
+    for game, turn in [(1, 1), (1, 20), (12, 3), (0, 0)]:
+        event = Rolled(by="auto", side=1, game=game, turn=turn, dice=(6, 1), **fields)
+        data = encode_event(event).encode()
+        assert decode_event("rolled", SCHEMA_VERSION, data) == event
+        with pytest.raises(ValueError, match="dice"):
+            decode_event("rolled", SCHEMA_VERSION, data.replace(b"[6,1]", b"[7,1]"))

@@ -21,7 +21,13 @@ from gammon.projections.actions import list_actions, list_pending_actions
 from gammon.projections.attempts import list_first_attempts
 from gammon.projections.tables import update_summaries
 from gammon.rules.board import create_board
-from tests.helpers.matches import START, create_move, play_random_match, start_match
+from tests.helpers.matches import (
+    START,
+    create_move,
+    create_position,
+    play_random_match,
+    start_match,
+)
 
 
 def create_turn(dice, *steps):
@@ -124,6 +130,20 @@ def test_inserted_double_changes_the_points_of_the_game(log):
     match = transcribe_match(log, [*TURNS, [Concede(1, 2)]])
     assert match.rebase_line(2, 2, [[Double()], [AnswerDouble(True)]]) is None
     assert match.state.score == (4, 0)
+
+
+def test_inserted_double_changes_the_points_of_a_game_that_was_borne_off(log):
+    position = create_position({1: 1}, {1: 1}, owner="centre")
+    match = transcribe_match(log, [create_turn((2, 1), (1, 2))], position=position)
+    assert match.rebase_line(1, 1, [[Double()], [AnswerDouble(True)]]) is None
+    assert match.state.score == (2, 0)
+
+
+def test_note_follows_an_action_that_is_replaced_by_another_kind(log):
+    match = transcribe_match(log, TURNS[:2])
+    match.write_note(list_actions(match.timeline)[2].version, "second")
+    match.rebase_line(2, 3, [[Double()]])
+    assert list_notes(match) == [None, None, "second"]
 
 
 def test_corrected_length_keeps_the_line_and_its_notes(log):

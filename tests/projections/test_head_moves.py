@@ -108,3 +108,10 @@ def test_neither_side_wins_a_settlement_for_no_points(log):
     match = start_match(log, dice="imported")
     match.execute_command(Settle(0, 0))
     assert query_rows(log, "SELECT won, points FROM games") == [(0, 0), (0, 0)]
+
+
+def test_moving_the_head_ends_the_redo(log):
+    match = create_won_game(log)
+    match.undo_action()
+    append_events(match, events.HeadMoved(to=2))
+    assert match.timeline.redo_stack == []

@@ -86,3 +86,16 @@ def test_only_a_merged_note_may_exceed_the_limit(log):
         match.write_note(2, letter * MAX_NOTE_LENGTH, Note())
     match.write_note(2, match.timeline.notes[2] + "!")
     assert len(match.timeline.notes[2]) == 2 * MAX_NOTE_LENGTH + 2
+
+
+def test_line_that_one_side_extended_is_not_repeated_in_its_old_form():
+    base = Note().add_revision("pass\npassive")
+    first = base.add_revision("pass\npassive\nnew line")
+    second = base.add_revision("pass\npassive play").add_revision("pass\npassive play!")
+    assert first.merge_note(second).text == second.merge_note(first).text
+    assert first.merge_note(second).text == "pass\nnew line\npassive play!"
+
+
+def test_line_is_kept_if_the_longer_one_was_written_independently():
+    first = Note().add_revision("pass").add_revision("pass\nnew line")
+    assert first.merge_note(Note().add_revision("passive")).text == "pass\nnew line\npassive"
