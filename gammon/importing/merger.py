@@ -164,8 +164,8 @@ def _merge_descriptions(stored: MatchCopy, incoming: MatchCopy) -> events.MatchD
         and (not (text := getattr(old, name)) or _is_decoded_better(incoming, new_text, text))
     }
     changes["ratings"] = tuple(
-        new_rating or rating if rating in (None, _PLACEHOLDER_RATING) else rating
-        for rating, new_rating in zip(old.ratings, new.ratings)
+        next((rating for rating in ratings if rating not in (None, _PLACEHOLDER_RATING)), None)
+        for ratings in zip(old.ratings, new.ratings)
     )
     adds_precision = old.started and (new.started or "").startswith(old.started.removesuffix(":00"))
     if not old.started or adds_precision and not incoming.is_legacy:

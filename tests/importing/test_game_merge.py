@@ -149,6 +149,12 @@ def test_missing_details_are_added_and_given_ones_kept(log, tmp_path):
     assert record.source.timeline.start_time == "2021-03-04T19:08:00"
 
 
+def test_stored_placeholder_rating_is_dropped(log, tmp_path, match):
+    match.describe_match(match.timeline.description.copy(update={"ratings": (1600, 1600)}))
+    import_records(log, tmp_path, create_record(ratings=(1550, None)))
+    assert get_only_record(log).metadata.ratings == (1550, None)
+
+
 @pytest.mark.parametrize("step", [1, -1])
 def test_length_comes_from_the_copy_with_more_games(log, tmp_path, step):
     part = create_record([24])
