@@ -249,8 +249,8 @@ CUBE_REASONS = {
         "for free."
     ),
     ReasonKind.SCORE_TAKE_POINT: gettext_noop(
-        "At this score the take point before any {win_name} is {take_point}, against "
-        "{money_take_point} for money."
+        "The score moves the take point with no {win_name} from {money_take_point} to "
+        "{take_point}."
     ),
     ReasonKind.JACOBY: gettext_noop(
         "Under the Jacoby rule your gammons count only once the cube is turned."

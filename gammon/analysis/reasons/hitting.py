@@ -125,7 +125,7 @@ def _find_fewer_shots(play: Layout, other: Layout) -> Iterator[Finding]:
     )
     front_gain = other_front_count - front_count
     # A side that has brought its back checkers around has the most to lose.
-    weight = front_gain * (0.6 + 0.2 * board_strength + 0.7 * (other.rear_point < 18))
+    weight = front_gain * (0.4 + 0.25 * board_strength + 0.7 * (other.rear_point < 18))
     if front_gain > 0 and other_count - count < front_gain / 2:
         yield create_finding(
             weight, ReasonKind.FEWER_FRONT_SHOTS, count=front_count, other=other_front_count
@@ -133,7 +133,7 @@ def _find_fewer_shots(play: Layout, other: Layout) -> Iterator[Finding]:
     elif count < other_count and front_gain >= 0:
         weight = max(weight, (other_count - count) * 0.1 * board_strength)
         if not count:
-            yield create_finding(weight + 3, ReasonKind.NO_SHOTS, count=0, other=other_count)
+            yield create_finding(weight + 2, ReasonKind.NO_SHOTS, count=0, other=other_count)
         elif board_strength >= _STRONG_BOARD_POINT_COUNT:
             yield create_finding(
                 weight,

@@ -41,6 +41,14 @@ def list_kinds(position, better_text, worse_text):
     "me, opp, dice, better_text, worse_text, expected_kind",
     [
         (START, SPLIT_START, (6, 2), "13/11 13/7*", "24/16", "hits"),
+        (
+            START,
+            {24: 1, 20: 1, 13: 4, 8: 4, 6: 5},
+            (4, 2),
+            "8/4 6/4",
+            "24/20 13/11",
+            "makes_home_point",
+        ),
         (START, START, (4, 4), "24/20(2) 13/9(2)", "13/9(2) 8/4(2)", "makes_anchor"),
         (START, START, (6, 5), "24/13", "13/8 13/7", "fewer_front_shots"),
         ({6: 2, 5: 2}, {6: 4}, (6, 1), "6/5 6/off", "6/off 5/4", None),
