@@ -42,6 +42,10 @@ def _describe_board(reasons: CubeReasons, variant: Variant) -> str:
         return gettext("{race}, a difference of {difference}.").format(
             race=race, difference=f"{trailer_pips / leader_pips - 1:.0%}"
         )
+    if reasons.assets[0].is_opposing != reasons.assets[-1].is_opposing:
+        return gettext("{race}; {first}, but {last}.").format(
+            race=race, first=assets[0], last=assets[1]
+        )
     if reasons.race.is_opposing != reasons.assets[0].is_opposing:
         templates = gettext("{race}, but {first}."), gettext("{race}, but {first}, and {last}.")
     else:
@@ -53,7 +57,7 @@ def _format_reason(reason: Reason, variant: Variant, use_plain_language: bool = 
     templates = CUBE_REASONS | (OPPOSING_CUBE_REASONS if reason.is_opposing else {})
     values = format_values(reason, variant)
     # Only the two sides of a take decision need a decimal place.
-    precise_names = () if use_plain_language else ("taker_wins", "take_point", "money_take_point")
+    precise_names = () if use_plain_language else ("taker_wins", "take_point")
     values |= {
         name: f"{value:.0%}"
         for name, value in reason.values.items()

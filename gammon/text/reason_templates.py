@@ -68,10 +68,10 @@ MERITS = {
         "splits the back checkers to the {point} point, for more ways to anchor or escape"
     ),
     ReasonKind.STEPS_UP: gettext_noop(
-        "moves a back checker up to the {point} point, to anchor there or escape"
+        "moves a back checker up to the {point} point, closer to getting out"
     ),
     ReasonKind.REACHES_EDGE: gettext_noop(
-        "has a checker on the {point} point, at the edge of the prime and ready to jump it"
+        "has a checker on the {point} point, at the edge of the blockade and ready to jump it"
     ),
     ReasonKind.MORE_BUILDERS: gettext_noop(
         "aims more builders at the {point} point, {count} instead of {other}"
@@ -148,9 +148,36 @@ MERITS = {
     ReasonKind.FILLS_GAP: gettext_noop(
         "leaves no gap on the {point} point, where a roll would miss in the bear-off"
     ),
-    ReasonKind.MORE_WINS: gettext_noop("wins {gain} more games"),
-    ReasonKind.MORE_GAMMON_WINS: gettext_noop("wins a {win_name} in {gain} more games"),
-    ReasonKind.FEWER_GAMMON_LOSSES: gettext_noop("loses a {win_name} in {gain} fewer games"),
+    ReasonKind.MORE_WINS: gettext_noop("wins {rate} of games instead of {other}"),
+    ReasonKind.MORE_GAMMON_WINS: gettext_noop(
+        "wins a {win_name} in {rate} of games instead of {other}"
+    ),
+    ReasonKind.FEWER_GAMMON_LOSSES: gettext_noop(
+        "loses a {win_name} in {rate} of games instead of {other}"
+    ),
+    ReasonKind.HITS_TO_CONTAIN: gettext_noop(
+        "hits on the {point} point: with the race lost, catching a checker and holding it is the "
+        "way to win"
+    ),
+    ReasonKind.HITS_LAST_CHECKER: gettext_noop(
+        "hits on the {point} point, so that the opponent's last back checker cannot simply run"
+    ),
+    ReasonKind.SLOTS_TO_CONTAIN: gettext_noop(
+        "starts the {point} point, because containing the opponent's last back checker comes "
+        "before safety"
+    ),
+    ReasonKind.AIMS_AT_LAST_CHECKER: gettext_noop(
+        "keeps more rolls aimed at the opponent's last checker, {count} instead of {other}"
+    ),
+    ReasonKind.RELEASES_SPARE: gettext_noop(
+        "releases a spare checker from the back, which gives pips to play while waiting for a hit"
+    ),
+    ReasonKind.HOLDS_BACK_POINT: gettext_noop(
+        "holds the {point} point, which obstructs the opponent's way home and may force a blot"
+    ),
+    ReasonKind.SAVES_BACKGAMMON: gettext_noop(
+        "gets a checker out of the opponent's home board, where it could lose a backgammon"
+    ),
 }
 # For beginners, these replace the merits that have shot counts or percentages.
 PLAIN_MERITS = {
@@ -169,7 +196,6 @@ SHORT_MERITS = {
     ReasonKind.HITS: gettext_noop("hits on the {point} point"),
     ReasonKind.HITS_LOOSE: gettext_noop("hits on the {point} point"),
     ReasonKind.HITS_MORE: gettext_noop("hits {count} checkers"),
-    ReasonKind.HITS_FURTHER: gettext_noop("hits on the {point} point"),
     ReasonKind.MAKES_HOME_POINT: gettext_noop("makes the {point} point"),
     ReasonKind.MAKES_BLOCKING_POINT: gettext_noop("makes the {point} point"),
     ReasonKind.MAKES_LANDING_POINT: gettext_noop("makes the {point} point"),
@@ -179,16 +205,21 @@ SHORT_MERITS = {
     ReasonKind.MAKES_ANCHOR: gettext_noop("makes an anchor on the {point} point"),
     ReasonKind.OPENS_HEAD: gettext_noop("holds the {point} point"),
     ReasonKind.CLEARS_POINT: gettext_noop("clears the {point} point"),
-    ReasonKind.ESCAPES: gettext_noop("runs a back checker"),
-    ReasonKind.ESCAPES_LAST: gettext_noop("runs a back checker"),
-    ReasonKind.RUNS_WITH_LEAD: gettext_noop("runs a back checker"),
-    ReasonKind.REACHES_EDGE: gettext_noop("stands at the edge of the prime"),
+    ReasonKind.ESCAPES: gettext_noop("runs from the back"),
+    ReasonKind.ESCAPES_LAST: gettext_noop("runs from the back"),
+    ReasonKind.RUNS_WITH_LEAD: gettext_noop("runs from the back"),
+    ReasonKind.REACHES_EDGE: gettext_noop("stands at the edge of the blockade"),
     ReasonKind.SAFER_NEXT_ROLL: gettext_noop("is safer next turn"),
     ReasonKind.BREAKS_CONTACT: gettext_noop("breaks contact"),
     ReasonKind.SPLITS: gettext_noop("moves up to the {point} point"),
     ReasonKind.STEPS_UP: gettext_noop("moves up to the {point} point"),
     ReasonKind.LEAVES_HEAD: gettext_noop("takes a checker off the head"),
     ReasonKind.BRINGS_MORE_HOME: gettext_noop("brings more checkers home"),
+    ReasonKind.HITS_TO_CONTAIN: gettext_noop("hits on the {point} point"),
+    ReasonKind.HITS_LAST_CHECKER: gettext_noop("hits on the {point} point"),
+    ReasonKind.HOLDS_BACK_POINT: gettext_noop("holds the {point} point"),
+    ReasonKind.SLOTS_TO_CONTAIN: gettext_noop("starts the {point} point"),
+    ReasonKind.SAVES_BACKGAMMON: gettext_noop("runs from the back"),
 }
 # The race begins a sentence, an asset continues it, and the others are whole sentences.
 CUBE_REASONS = {
@@ -204,7 +235,7 @@ CUBE_REASONS = {
     ReasonKind.PRIME: gettext_noop("you block with {count} points in a row"),
     ReasonKind.ANCHOR: gettext_noop("you have an anchor on your {point} point"),
     ReasonKind.STRONGER_BOARD: gettext_noop("you have more home points, {count} to {other}"),
-    ReasonKind.ESCAPED: gettext_noop("only your back checkers have escaped"),
+    ReasonKind.ESCAPED: gettext_noop("your back checkers are out while your opponent's are not"),
     ReasonKind.CHECKERS_BACK: gettext_noop("your opponent has yet to escape from your home board"),
     ReasonKind.SMALLER_HEAD: gettext_noop(
         "you have fewer checkers on the head, {count} to {other}"
@@ -248,13 +279,11 @@ CUBE_REASONS = {
         "At this score a loss at {cube} costs you the match anyway, so after a take you redouble "
         "for free."
     ),
-    ReasonKind.SCORE_TAKE_POINT: gettext_noop(
-        "The score moves the take point with no {win_name} from {money_take_point} to "
-        "{take_point}."
-    ),
     ReasonKind.JACOBY: gettext_noop(
         "Under the Jacoby rule your gammons count only once the cube is turned."
     ),
+    ReasonKind.EASIER_TAKE: gettext_noop("At this score a take needs fewer wins than for money."),
+    ReasonKind.HARDER_TAKE: gettext_noop("At this score a take needs more wins than for money."),
 }
 OPPOSING_CUBE_REASONS = {
     ReasonKind.CONTACT: gettext_noop("your opponent may yet get a shot from the back"),
@@ -269,7 +298,7 @@ OPPOSING_CUBE_REASONS = {
     ReasonKind.STRONGER_BOARD: gettext_noop(
         "your opponent has more home points, {count} to {other}"
     ),
-    ReasonKind.ESCAPED: gettext_noop("only your opponent's back checkers have escaped"),
+    ReasonKind.ESCAPED: gettext_noop("your opponent's back checkers are out while yours are not"),
     ReasonKind.CHECKERS_BACK: gettext_noop(
         "you have yet to escape from your opponent's home board"
     ),
@@ -283,6 +312,12 @@ OPPOSING_CUBE_REASONS = {
     ReasonKind.AUTOMATIC_REDOUBLE: gettext_noop(
         "At this score a double makes your {win_name} worthless, and your opponent would redouble"
         " for the match."
+    ),
+    ReasonKind.EASIER_TAKE: gettext_noop(
+        "At this score your opponent can take with fewer wins than for money."
+    ),
+    ReasonKind.HARDER_TAKE: gettext_noop(
+        "At this score your opponent needs more wins to take than for money."
     ),
 }
 PLAIN_CUBE_REASONS = {

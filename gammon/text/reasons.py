@@ -80,11 +80,11 @@ def _get_cost_frame(reason: Reason, play_text: Optional[str], use_plain_language
         return gettext("That is worth the greater risk of being hit.")
     if kind is ReasonKind.FEWER_FRONT_SHOTS:
         return gettext(
-            "That is worth more shots outside the opponent's home, "
+            "That justifies more shots at blots outside the opponent's home, "
             "{other} instead of {count}{note}."
         )
     if kind in SHOT_KINDS:
-        return gettext("That is worth leaving more shots, {other} instead of {count}{note}.")
+        return gettext("That justifies leaving {other} shots instead of {count}{note}.")
     if play_text is None:
         return gettext("Your play {merit}, but that is worth less here.")
     return gettext("{play} {merit}, but that is worth less here.")

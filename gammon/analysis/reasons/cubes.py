@@ -9,18 +9,19 @@ from gammon.rules.movement import BAR, CHECKER_COUNT, HEAD, HOME, OFF
 from gammon.rules.position import ScoringContext
 
 MAX_ASSET_COUNT = 2
+MIN_COUNTER_ASSET_WEIGHT = 12
 MIN_PRIME_LENGTH = 4
 MIN_THREAT_SHOT_COUNT = 8
 MIN_NOTABLE_GAMMON_RATE = 0.1
 MAX_FEW_MARKET_LOSERS = 0.35  # more would not explain a no-double
-MIN_TAKE_POINT_SHIFT = 0.025  # between the score and money play
+MIN_SCORE_SHIFT = 0.025  # of the take point, against money play
 
 
 class CubeReasons(NamedTuple):
     """From the perspective of the decider, which is the taker after a double."""
 
     race: Reason
-    assets: tuple[Reason, ...]  # of the side that the verdict favours
+    assets: tuple[Reason, ...]  # the last is of the side that the verdict favours
     verdict: Reason
     score: Optional[Reason]
 
@@ -31,11 +32,21 @@ def find_cube_reasons(analysis: CubeAnalysis, is_doubled: bool) -> CubeReasons:
     favours_doubler = (
         not analysis.cube.should_take if is_doubled else analysis.action is not CubeAction.NO_DOUBLE
     )
-    findings = _generate_assets(doubler if favours_doubler else doubler.opponent, favours_doubler)
+    doubler_assets, taker_assets = (
+        [
+            Finding(weight, reason._replace(is_opposing=is_on_roll == is_doubled))
+            for weight, reason in sorted(
+                _generate_assets(side, is_on_roll), key=lambda finding: -finding.weight
+            )
+        ]
+        for side, is_on_roll in ((doubler, True), (doubler.opponent, False))
+    )
+    main_assets, counter_assets = (
+        (doubler_assets, taker_assets) if favours_doubler else (taker_assets, doubler_assets)
+    )
     assets = [
-        reason._replace(is_opposing=favours_doubler == is_doubled)
-        for _, reason in sorted(findings, key=lambda finding: -finding.weight)
-    ]
+        reason for weight, reason in counter_assets[:1] if weight >= MIN_COUNTER_ASSET_WEIGHT
+    ] + [finding.reason for finding in main_assets]
     if not assets and max(doubler.rear_point, doubler.opponent.rear_point) <= HOME:
         count, other_count = (
             CHECKER_COUNT - side.board[OFF] for side in (decider, decider.opponent)
@@ -151,10 +162,13 @@ def _find_score_effect(analysis: CubeAnalysis, is_doubled: bool) -> Optional[Rea
         compute_take_point(variant, taker_context).live_cube
         for taker_context in (context.swap_sides(), ScoringContext(owner="centre"))
     )
-    if abs(take_point - money_take_point) < MIN_TAKE_POINT_SHIFT:
-        return None
-    values = {"take_point": take_point, "money_take_point": money_take_point}
-    return Reason(ReasonKind.SCORE_TAKE_POINT, values, not is_doubled)
+    # A shift is given only where it agrees with the verdict.
+    favours_doubler = not analysis.cube.should_take if is_doubled else analysis.cube.should_double
+    if favours_doubler and take_point >= money_take_point + MIN_SCORE_SHIFT:
+        return Reason(ReasonKind.HARDER_TAKE, {}, not is_doubled)
+    if not favours_doubler and take_point <= money_take_point - MIN_SCORE_SHIFT:
+        return Reason(ReasonKind.EASIER_TAKE, {}, not is_doubled)
+    return None
 
 
 def _is_match_at_stake(context: ScoringContext, side_index: int) -> bool:

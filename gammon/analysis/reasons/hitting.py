@@ -14,7 +14,7 @@ from gammon.analysis.reasons.layout import (
     Layout,
 )
 from gammon.analysis.reasons.records import Finding, ReasonKind, create_finding
-from gammon.rules.movement import BAR, HOME
+from gammon.rules.movement import BAR, HOME, OFF, OPPONENT
 
 # Keyed by point.
 _HOME_POINT_WEIGHTS = {6: 18, 5: 16, 4: 14, 3: 10, 2: 7, 1: 5}
@@ -26,6 +26,8 @@ _OUTFIELD = range(HOME + 1, BACK_POINTS.start)
 _MIN_PRIME_LENGTH = 4
 _MIN_ATTACKER_COUNT = 9
 _STRONG_BOARD_POINT_COUNT = 4
+_MAX_SHOT_WEIGHT = 19  # below that of any hit
+_MIN_AIM_GAIN = 3  # rolls
 _MIN_STACK_HEIGHT = 5
 _MIN_RACE_DIFFERENCE = 8  # in pips after the play; being on roll is worth 4
 
@@ -47,10 +49,14 @@ def find_hits(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
             6 + point - other_hits[0], ReasonKind.HITS_FURTHER, point=point, other=other_hits[0]
         )
     elif hits and not other_hits:
-        if point > HOME:
+        if start.must_hit:
+            yield create_finding(30, ReasonKind.HITS_TO_CONTAIN, point=point)
+        elif point > HOME:
             yield create_finding(20 + point / 2, ReasonKind.HITS, point=point)
         elif point in play.held_points:
             yield create_finding(26, ReasonKind.POINTS_ON_BLOT, point=point)
+        elif start.opponent.count_checkers(BACK_POINTS) == 1:
+            yield create_finding(20, ReasonKind.HITS_LAST_CHECKER, point=point)
         else:
             yield create_finding(20, ReasonKind.HITS_LOOSE, point=point)
 
@@ -74,10 +80,13 @@ def find_points(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]
         elif point in _ANCHOR_WEIGHTS:
             has_better_anchor = any(
                 _ANCHOR_WEIGHTS.get(held_point, 0) > _ANCHOR_WEIGHTS[point]
-                for held_point in play.held_points
+                for held_point in play.held_points | other.held_points
             )
             weight = _ANCHOR_WEIGHTS[point] // (1 + has_better_anchor)
             kind = ReasonKind.KEEPS_ANCHOR if is_kept else ReasonKind.MAKES_ANCHOR
+            has_other_anchor = len(play.held_points.intersection(_ANCHOR_WEIGHTS)) > 1
+            if start.must_hit and (has_other_anchor or play.opponent.rear_point <= MIDPOINT):
+                weight, kind = 11, ReasonKind.HOLDS_BACK_POINT
         elif point in _BLOCKING_POINT_WEIGHTS and play.rear_point > point:
             weight = _BLOCKING_POINT_WEIGHTS[point]
             kind = ReasonKind.KEEPS_BLOCKING_POINT if is_kept else ReasonKind.MAKES_BLOCKING_POINT
@@ -91,9 +100,16 @@ def find_points(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]
 
 def find_safety(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
     board_strength = play.opponent.home_point_count
-    yield from _find_fewer_shots(play, other)
+    # A back game, or a side that faces a collapsed board, loses little by being hit.
+    is_hit_cheap = start.must_hit and (
+        len(start.held_points.intersection(BACK_POINTS)) > 1
+        or board_strength < 3
+        and play.opponent.board[OFF] > 0
+    )
+    for weight, reason in _find_fewer_shots(play, other):
+        yield Finding(min(weight / (4 if is_hit_cheap else 1), _MAX_SHOT_WEIGHT), reason)
     blot_count, other_count = len(play.exposed_blots), len(other.exposed_blots)
-    if 0 < blot_count < other_count:
+    if 0 < blot_count < other_count and not is_hit_cheap:
         weight = (other_count - blot_count) * (1 + board_strength)
         yield create_finding(weight, ReasonKind.FEWER_BLOTS, count=blot_count, other=other_count)
     if other.has_contact and start.rear_point <= MIDPOINT + 3 and not blot_count:
@@ -156,17 +172,37 @@ def find_race_plan(start: Layout, play: Layout, other: Layout) -> Iterator[Findi
     elif back_count < other_count and play.opponent.rear_point > HOME:
         if is_ahead:
             yield create_finding(13, ReasonKind.RUNS_WITH_LEAD, **play.race_values)
+        elif start.must_hit:
+            if back_count > 1 and play.held_points >= other.held_points.intersection(BACK_POINTS):
+                yield create_finding(9, ReasonKind.RELEASES_SPARE)
         elif not back_count and other_count == 1:
             yield create_finding(12, ReasonKind.ESCAPES_LAST)
         else:
             yield create_finding(8, ReasonKind.ESCAPES, count=back_count, other=other_count)
-    stays_back = play.rear_point > max(other.rear_point, MIDPOINT - 1) or back_count > other_count
+    stays_back = (
+        play.rear_point > max(other.rear_point, MIDPOINT - 1) or back_count > other_count < 2
+    )
     if stays_back and play.has_contact and play.race_lead < 0:
         # While the opponent has back checkers too, contact is certain either way.
         is_holding = play.opponent.rear_point < 18
         if is_holding or back_count > other_count:
             weight = 18 if not other.has_contact else 10 if is_holding else 4
             yield create_finding(weight, ReasonKind.STAYS_BACK, **play.race_values)
+
+
+def find_containment(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
+    opponent = play.opponent
+    is_same_target = play.board[OPPONENT:] == other.board[OPPONENT:]
+    has_last_checker = opponent.board[opponent.rear_point] == 1 and HOME < opponent.rear_point < BAR
+    if play.race_lead < 0 and has_last_checker and is_same_target and not play.board[BAR]:
+        count, other_count = (
+            layout.opponent.count_shots([opponent.rear_point]) for layout in (play, other)
+        )
+        if count >= other_count + _MIN_AIM_GAIN:
+            weight = min(count - other_count, 14) * (1 if start.must_hit else 0.5)
+            yield create_finding(
+                weight, ReasonKind.AIMS_AT_LAST_CHECKER, count=count, other=other_count
+            )
 
 
 def find_back_checker_play(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
@@ -209,13 +245,16 @@ def find_development(start: Layout, play: Layout, other: Layout) -> Iterator[Fin
     for point in open_points[:2]:
         if play.board[point] == 1 and not other.board[point] and not start.board[point]:
             if not start.count_opposing_checkers(point):
-                yield create_finding(6, ReasonKind.SLOTS, point=point)
+                if start.must_hit and play.opponent.count_checkers(BACK_POINTS) == 1:
+                    yield create_finding(12, ReasonKind.SLOTS_TO_CONTAIN, point=point)
+                else:
+                    yield create_finding(6, ReasonKind.SLOTS, point=point)
     count, other_count = (layout.count_checkers(_ATTACK_ZONE) for layout in (play, other))
     has_target = play.opponent.board[BAR] or any(
         play.count_opposing_checkers(point) == 1 for point in HOME_POINTS
     )
     if has_target and count > other_count and play.opponent.board[BAR] >= other.opponent.board[BAR]:
-        yield create_finding(6.5, ReasonKind.MORE_ATTACKERS, count=count, other=other_count)
+        yield create_finding(4.5, ReasonKind.MORE_ATTACKERS, count=count, other=other_count)
     for point in (6, 8, MIDPOINT):
         if other.board[point] >= _MIN_STACK_HEIGHT and play.board[point] < other.board[point]:
             if play.board[point] < start.board[point]:
@@ -259,6 +298,7 @@ FINDERS = (
     find_points,
     find_safety,
     find_race_plan,
+    find_containment,
     find_back_checker_play,
     find_development,
     find_purity,

@@ -22,6 +22,7 @@ HOME_POINTS = range(1, HOME + 1)
 BACK_POINTS = range(BAR - HOME, BAR + 1)  # the last quarter of the route, and the bar
 DIE_FACES = range(1, 7)
 MIDPOINT = 13
+MIN_LOST_RACE_DEFICIT = 40  # pips
 ADVANCED_ANCHORS = (20, 21, 18)  # the best first
 
 
@@ -47,6 +48,14 @@ class Layout:
     @property
     def race_lead(self) -> int:
         return self.opponent.pip_count - self.pip_count
+
+    @property
+    def must_hit(self) -> bool:
+        """Whether the race is lost, so that the plan is to catch a checker and contain it."""
+        return (
+            self.race_lead <= -MIN_LOST_RACE_DEFICIT
+            or self.opponent.board[OFF] > self.board[OFF] + 2
+        )
 
     @property
     def race_values(self) -> dict[str, int]:
@@ -88,12 +97,11 @@ class Layout:
 
     def count_blotting_rolls(self) -> int:
         """Count the own rolls, out of 36, that must expose a blot if the opponent stays."""
-        exposed_points = [point for point in POINTS if self.is_before_opponent(point)]
         return sum(
             count_permutations(roll)
             for roll in ROLLS
             if all(
-                any(board[point] == 1 for point in exposed_points)
+                Layout(self.variant, board).exposed_blots
                 for _, board in generate_plays(begin_turn(self.variant.rule_set, self.board, roll))
             )
         )

@@ -14,7 +14,7 @@ MAX_MERIT_COUNT = 2
 MIN_SECOND_MERIT_WEIGHT = 5
 MIN_COST_WEIGHT = 7
 MIN_PROBABILITY_GAIN = 0.002
-MIN_NOTABLE_GAMMON_GAIN = 0.02
+MIN_GAMMON_WEIGHT = 2
 
 SHOT_KINDS = (
     ReasonKind.NO_SHOTS,
@@ -30,6 +30,7 @@ PROBABILITY_KINDS = (
 # The kinds of a group describe the same fact, so a comparison uses one of them.
 _KIND_GROUPS = (
     (*SHOT_KINDS, ReasonKind.FEWER_BLOTS),
+    (ReasonKind.LONGER_PRIME, ReasonKind.MAKES_BLOCKING_POINT, ReasonKind.KEEPS_BLOCKING_POINT),
     (ReasonKind.MORE_BUILDERS, ReasonKind.MORE_COVERS, ReasonKind.MORE_ATTACKERS),
     (
         ReasonKind.BRINGS_MORE_HOME,
@@ -40,6 +41,9 @@ _KIND_GROUPS = (
 # These recommend a plan, or are too slight to tempt anyone, so they are never given as a cost.
 _NON_COST_KINDS = (
     ReasonKind.STAYS_BACK,
+    ReasonKind.HITS_FURTHER,
+    ReasonKind.RELEASES_SPARE,
+    ReasonKind.AIMS_AT_LAST_CHECKER,
     ReasonKind.AVOIDS_ATTACK,
     ReasonKind.KEEPS_IN_PLAY,
     ReasonKind.MORE_BUILDERS,
@@ -73,8 +77,9 @@ def compare_plays(
         default=None,
     )
     if outcome and len(merits + costs) < MAX_REASON_COUNT:
-        kind, values, _ = outcome.reason
-        is_notable = kind is not ReasonKind.MORE_WINS and values["gain"] >= MIN_NOTABLE_GAMMON_GAIN
+        is_notable = (
+            outcome.reason.kind is not ReasonKind.MORE_WINS and outcome.weight >= MIN_GAMMON_WEIGHT
+        )
         if is_notable or not merits:
             merits.append(outcome.reason)
     return (*merits, *costs) if merits else ()
@@ -128,14 +133,15 @@ def _generate_outcomes(
         for points in context.score
     )
     better, worse = better_play.probabilities, worse_play.probabilities
-    for kind, gain, weight in (
-        (ReasonKind.MORE_WINS, better.win - worse.win, 2),
-        (ReasonKind.MORE_GAMMON_WINS, better.win_gammon - worse.win_gammon, own_gammons_count),
+    for kind, rate, other_rate, weight in (
+        (ReasonKind.MORE_WINS, better.win, worse.win, 2),
+        (ReasonKind.MORE_GAMMON_WINS, better.win_gammon, worse.win_gammon, own_gammons_count),
         (
             ReasonKind.FEWER_GAMMON_LOSSES,
-            worse.lose_gammon - better.lose_gammon,
-            opponent_gammons_count,
+            better.lose_gammon,
+            worse.lose_gammon,
+            -opponent_gammons_count,
         ),
     ):
-        if weight and gain >= MIN_PROBABILITY_GAIN:
-            yield create_finding(100 * weight * gain, kind, gain=gain)
+        if (gain := weight * (rate - other_rate)) >= MIN_PROBABILITY_GAIN:
+            yield create_finding(100 * gain, kind, rate=rate, other=other_rate)

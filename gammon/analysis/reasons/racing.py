@@ -5,11 +5,12 @@ Each finder yields what `play` has and `other` lacks; `start` is the position be
 
 from typing import Iterator
 
-from gammon.analysis.reasons.layout import HOME_POINTS, MIDPOINT, POINTS, Layout
+from gammon.analysis.reasons.layout import BACK_POINTS, HOME_POINTS, MIDPOINT, POINTS, Layout
 from gammon.analysis.reasons.records import Finding, ReasonKind, create_finding
 from gammon.rules.movement import BAR, HOME, OFF
 
 _MAX_SHORT_TIMING = 30  # pips
+_MIN_BACKGAMMON_THREAT_OFF_COUNT = 10
 _MIN_TIMING_GAIN = 3
 _MIN_GAMMON_RACE_DEFICIT = 30  # pips
 
@@ -47,6 +48,16 @@ def find_efficiency(start: Layout, play: Layout, other: Layout) -> Iterator[Find
             yield create_finding(6, ReasonKind.FILLS_GAP, point=point)
 
 
+def find_backgammon_escape(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
+    is_at_risk = (
+        start.variant.rule_set.max_win_multiplier > 2
+        and not play.board[OFF]
+        and play.opponent.board[OFF] >= _MIN_BACKGAMMON_THREAT_OFF_COUNT
+    )
+    if is_at_risk and play.count_checkers(BACK_POINTS) < other.count_checkers(BACK_POINTS):
+        yield create_finding(22, ReasonKind.SAVES_BACKGAMMON)
+
+
 def find_timing(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
     """Timing matters to a side that must wait: one that trails, or that holds a prime."""
     is_waiting = play.race_lead < 0 and play.rear_point >= 18 or play.prime_length >= 5
@@ -68,4 +79,4 @@ def _count_outside_pips(layout: Layout, end_point: int = BAR + 1) -> int:
     return sum((point - HOME) * layout.board[point] for point in range(HOME + 1, end_point))
 
 
-FINDERS = (find_bearoff, find_efficiency, find_timing)
+FINDERS = (find_bearoff, find_efficiency, find_backgammon_escape, find_timing)

@@ -41,6 +41,13 @@ class ReasonKind(enum.Enum):
     UNSTACKS = "unstacks"
     KEEPS_IN_PLAY = "keeps_in_play"
     GUARDS_OUTFIELD = "guards_outfield"
+    HITS_TO_CONTAIN = "hits_to_contain"
+    HITS_LAST_CHECKER = "hits_last_checker"
+    SLOTS_TO_CONTAIN = "slots_to_contain"
+    AIMS_AT_LAST_CHECKER = "aims_at_last_checker"
+    RELEASES_SPARE = "releases_spare"
+    HOLDS_BACK_POINT = "holds_back_point"
+    SAVES_BACKGAMMON = "saves_backgammon"
     # Plays in which a single checker blocks
     LEAVES_HEAD = "leaves_head"
     BLOCKS_HEAD = "blocks_head"
@@ -93,7 +100,8 @@ class ReasonKind(enum.Enum):
     # Cube decisions: the score
     DEAD_CUBE = "dead_cube"
     AUTOMATIC_REDOUBLE = "automatic_redouble"
-    SCORE_TAKE_POINT = "score_take_point"
+    EASIER_TAKE = "easier_take"
+    HARDER_TAKE = "harder_take"
     JACOBY = "jacoby"
 
 

@@ -51,8 +51,11 @@ class Side:
             )
         )
 
-    def count_shots(self, max_point=24):
-        blots = [point for point in range(1, max_point + 1) if self.board[point] == 1]
+    def count_shots_at_rear(self):
+        return self.count_shots(self.rear, self.rear)
+
+    def count_shots(self, max_point=24, min_point=1):
+        blots = [point for point in range(min_point, max_point + 1) if self.board[point] == 1]
         return self.opponent.count_rolls(
             lambda boards: any(not board[26 + point] for board in boards for point in blots)
         )
@@ -116,6 +119,8 @@ def is_true_of_plays(reason, start, play, other):
         "more_crossovers": (lambda side: sum((at - 1) // 6 for at in side.checkers), -1),
         "saves_gammon": (Side.count_outside_pips, -1),
         "wastes_fewer_pips": (Side.count_outside_pips, -1),
+        "saves_backgammon": (lambda side: side.count_checkers(19, 25), -1),
+        "aims_at_last_checker": (lambda side: side.opponent.count_shots_at_rear(), 1),
         "leaves_head": (lambda side: side.board[24], -1),
     }
     if kind in measures:
@@ -145,10 +150,18 @@ def is_true_of_plays(reason, start, play, other):
             and ("landing" not in kind or play.rear > point)
         )
     has_contact, is_ahead = start.variant.has_contact, play.pips < play.opponent.pips
+    is_race_lost = start.pips > start.opponent.pips or start.opponent.board[0] > start.board[0]
     back_gain = other.count_checkers(18, 25) - play.count_checkers(18, 25)
     return {
         "hits": lambda: is_hit(play, point) and other.board[51] == start.board[51],
         "hits_loose": lambda: is_hit(play, point) and other.board[51] == start.board[51],
+        "hits_to_contain": lambda: is_hit(play, point) and is_race_lost,
+        "hits_last_checker": lambda: is_hit(play, point)
+        and start.opponent.count_checkers(19, 25) == 1,
+        "slots_to_contain": lambda: play.board[point] == 1 == play.opponent.count_checkers(19, 25),
+        "releases_spare": lambda: back_gain > 0 and is_race_lost,
+        "holds_back_point": lambda: point in play.points - other.points
+        and play.is_reachable(point),
         "hits_further": lambda: is_hit(play, point) and is_hit(other, values["other"]),
         "points_on_blot": lambda: is_hit(play, point) and point in play.points,
         "clears_point": lambda: start.rear == point > play.rear and not play.count_blots(),

@@ -49,8 +49,10 @@ def list_kinds(position, better_text, worse_text):
             "24/20 13/11",
             "makes_home_point",
         ),
+        ({24: 2} | HOME_BOARD, {4: 1, 2: 5}, (3, 1), "24/21* 6/5", "6/5 6/3", "hits_to_contain"),
+        ({20: 1, 13: 14}, {1: 3}, (2, 1), "20/17", "13/10", "saves_backgammon"),
         (START, START, (4, 4), "24/20(2) 13/9(2)", "13/9(2) 8/4(2)", "makes_anchor"),
-        (START, START, (6, 5), "24/13", "13/8 13/7", "fewer_front_shots"),
+        (START, START, (6, 5), "24/13", "13/8 13/7", "runs_with_lead"),
         ({6: 2, 5: 2}, {6: 4}, (6, 1), "6/5 6/off", "6/off 5/4", None),
         ({6: 2, 1: 2}, {6: 4}, (6, 1), "6/off 1/off", "6/5 6/off", "bears_off_more"),
         ({8: 2, 6: 13}, {6: 15}, (2, 3), "8/6 8/5", "8/3", "brings_more_home"),
@@ -86,7 +88,7 @@ def test_mistake_names_both_plays_and_the_cost(engine):
     analysis = analyse_choice(engine, position, choice)
     text = explain_choice(analysis, choice)
     assert f"{format_play(analysis.best.steps)} is better than 24/13. It hits" in text
-    assert "That is worth" in text or "24/13 runs a back checker, but" in text
+    assert "That justifies" in text or "24/13 runs from the back, but" in text
     assert "hit" in list_glossary_terms(analysis, choice)
 
 
@@ -134,7 +136,9 @@ def test_beaver_is_explained(engine):
         ((0, 10), (0.5, 0.9), "free_double", None),
         ((0, 9), (0.5, 0.9), "double_take", "dead_cube"),
         ((9, 0), (0.5, 0.9), "double_take", "automatic_redouble"),
-        ((8, 8), (0.5, 0.9), "double_take", "score_take_point"),
+        ((8, 8), (0.5, 0.9), "double_take", "harder_take"),
+        ((7, 0), (0.5, 0.4), "too_early", "easier_take"),
+        ((7, 0), (0.5, 0.9), "double_take", None),
     ],
 )
 def test_verdict_and_score(score, equities, expected_verdict, expected_score):
