@@ -137,8 +137,8 @@ def test_beaver_is_explained(engine):
         ((0, 9), (0.5, 0.9), "double_take", "dead_cube"),
         ((9, 0), (0.5, 0.9), "double_take", "automatic_redouble"),
         ((8, 8), (0.5, 0.9), "double_take", "harder_take"),
-        ((7, 0), (0.5, 0.4), "too_early", "easier_take"),
-        ((7, 0), (0.5, 0.9), "double_take", None),
+        ((8, 0), (0.5, 0.4), "too_early", "easier_take"),
+        ((8, 0), (0.5, 0.9), "double_take", None),
     ],
 )
 def test_verdict_and_score(score, equities, expected_verdict, expected_score):
