@@ -18,9 +18,9 @@ from tests.helpers.tables import read_column, run_menu_action
 
 def search_history(window, query):
     window.screen.search_entry.set_value(query)
-    window.screen.search_entry.entry.focus_set()
+    window.screen.search_entry.get_input_widget().focus_set()
     window.press_keys("End")
-    window.screen.search_entry.entry.event_generate("<KeyRelease-End>")
+    window.screen.search_entry.get_input_widget().event_generate("<KeyRelease-End>")
 
 
 def test_history_filters_sorts_removes_and_restores(window, log):

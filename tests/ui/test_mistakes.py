@@ -15,7 +15,7 @@ def test_mistakes_start_with_those_of_the_person_who_played_last(window, log):
     window.click_button("Mistakes")
     screen = window.screen
     assert screen.name_entry.value == "Cy" and set(read_column(screen.table, "Opponent")) == {"Di"}
-    screen.name_entry.entry.focus_set()
+    screen.name_entry.get_input_widget().focus_set()
     window.press_keys("Down", "Return")
     assert set(read_column(screen.table, "Player")) >= {"Ann", "Cy"}
 
@@ -76,7 +76,7 @@ def test_position_is_saved_found_edited_removed_and_restored(window, log):
         match.id,
     )
     screen = window.screen
-    screen.search_entry.entry.focus_set()
+    screen.search_entry.get_input_widget().focus_set()
     window.press_keys("Key-z")
     assert not screen.table.rows
     window.press_keys("BackSpace")

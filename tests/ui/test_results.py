@@ -44,7 +44,7 @@ def test_results_open_on_the_score_then_one_player_then_two(window, log):
     open_row(window, screen.table, 0)
     assert read_figures(window)["Games won"] == ["3 of 4"] and read_figures(window)["Oin"] == ["1"]
     assert read_column(screen.page.opponent_table, "Opponent") == ["Bob", "Cy"]
-    screen.name_entry.entry.focus_set()
+    screen.name_entry.get_input_widget().focus_set()
     window.press_keys("b", "Return")
     window.wait_until_idle()
     assert read_figures(window)["Games won"] == ["2 of 3", "1 of 3"]

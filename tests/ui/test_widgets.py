@@ -1,4 +1,5 @@
 import tkinter as tk
+from unittest.mock import patch
 
 import pytest
 
@@ -109,7 +110,7 @@ def test_name_entry_completes_only_if_new_names_are_not_allowed(window, allows_n
         create_frame(window), lambda: ["Boris", "Jan", "Anna"], "", chosen_names.append, allows_new
     )
     entry.pack()
-    entry.entry.focus_set()
+    entry.get_input_widget().focus_set()
     window.press_keys("a", "n")
     assert entry.name_list.rows == ["Anna", "Jan"]
     window.press_keys("Return", "Down")
@@ -129,5 +130,8 @@ def test_menu_runs_only_enabled_actions(window):
     menu = IconMenuButton(create_frame(window), lambda: items).menu
     menu.populate_entries()
     menu.invoke(0)
-    menu.nametowidget(menu.entrycget(2, "menu")).invoke(0)
+    [submenu] = menu.winfo_children()
+    with patch.object(submenu, "tk_popup"):
+        menu.invoke(2)
+    submenu.invoke(0)
     assert calls == ["checked"]

@@ -115,7 +115,7 @@ class DrillScreen(BoardScreen):
 
     def get_initial_focus(self) -> tk.Misc:
         is_typed = self.session.stage == "numbers"
-        return self.number_form.entries[0].entry if is_typed else self.board
+        return self.number_form.entries[0].get_input_widget() if is_typed else self.board
 
     def on_show(self) -> None:
         self.clear_selection()

@@ -45,8 +45,7 @@ class NumberForm(tk.Frame):
 
     def focus_field(self, index: int) -> None:
         """Focus the field and select its text, so that typing replaces it."""
-        self.entries[index].entry.focus_set()
-        self.entries[index].entry.select_range(0, "end")
+        self.entries[index].focus_and_select()
 
     def _leave_field(self, index: int) -> None:
         if index + 1 < len(self.entries):

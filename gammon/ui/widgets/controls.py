@@ -332,21 +332,27 @@ class Entry(BaseEntry):
             placeholder_text_color=colours.muted,
             text_font=theme.get_font(),
         )
+        input_widget = self.get_input_widget()
         if max_length:
             is_within_limit = self.register(lambda text: len(text) <= max_length)
-            self.entry.configure(validate="key", validatecommand=(is_within_limit, "%P"))
-        self.entry.bind("<FocusIn>", lambda _: self.configure(border_color=colours.focus), "+")
-        self.entry.bind("<FocusOut>", lambda _: self.configure(border_color=colours.control), "+")
+            input_widget.configure(validate="key", validatecommand=(is_within_limit, "%P"))
+        input_widget.bind("<FocusIn>", lambda _: self.configure(border_color=colours.focus), "+")
+        input_widget.bind("<FocusOut>", lambda _: self.configure(border_color=colours.control), "+")
 
     @property
     def value(self) -> str:
         return str(self.get())
 
     def set_value(self, text: str) -> None:
-        self.replace_text(text, shows_placeholder=not has_focus(self.entry))
+        self.replace_text(text, shows_placeholder=not has_focus(self.get_input_widget()))
+
+    def focus_and_select(self) -> None:
+        """Take the focus and select the text, so that typing replaces it."""
+        self.get_input_widget().focus_set()
+        self.get_input_widget().select_range(0, "end")
 
     def bind_key(self, key: str, action: Callable[[], object]) -> None:
-        self.entry.bind(key, lambda _: action(), "+")
+        self.get_input_widget().bind(key, lambda _: action(), "+")
 
 
 class SearchEntry(Entry):

@@ -71,7 +71,10 @@ class BaseSwitch(ctk.CTkSwitch):  # type: ignore[misc]
 
 
 class BaseEntry(ctk.CTkEntry):  # type: ignore[misc]
-    entry: tk.Entry  # the inner widget, which has the focus and the key bindings
+    def get_input_widget(self) -> tk.Entry:
+        """The inner widget has the focus and the key bindings; few methods are forwarded to it."""
+        entry: tk.Entry = self.entry
+        return entry
 
     def replace_text(self, text: str, shows_placeholder: bool) -> None:
         """`delete` and `insert` show the placeholder even while the entry has the focus."""

@@ -1,15 +1,19 @@
 """Buttons that open a menu of actions."""
 
 import tkinter as tk
+from functools import partial
 from typing import Any, Callable, NamedTuple, Sequence, Union
 
 from PIL import ImageTk
 
 from gammon.i18n import gettext
+from gammon.ui.desktop import get_windowing_system
 from gammon.ui.drawing import AntialiasedImage, PilImage
 from gammon.ui.theme import scale_pixels, theme
 from gammon.ui.widgets.controls import Button
 from gammon.ui.widgets.icon_button import IconButton
+
+SUBMENU_MARK = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"
 
 
 class MenuAction(NamedTuple):
@@ -69,6 +73,11 @@ class PopupMenu(tk.Menu):
 
     def _add_submenu(self, submenu: Submenu) -> None:
         menu = PopupMenu(self, lambda: submenu.items)
+        if get_windowing_system(self) == "x11":
+            # Tk draws a cascade's arrow in Motif's style, so the submenu replaces its parent.
+            open_submenu = partial(menu.open_below, self.master)
+            self._add_action(MenuAction(submenu.text, open_submenu, key_hint=SUBMENU_MARK))
+            return
         menu.populate_entries()
         self.add_cascade(
             label=f"{submenu.text}  ", menu=menu, image=self._images[False], compound="left"

@@ -52,7 +52,7 @@ class NameEntry(Entry):
             "<Destroy>": self._hide_names,
         }
         for sequence, handler in handlers.items():
-            self.entry.bind(sequence, handler, "+")
+            self.get_input_widget().bind(sequence, handler, "+")
 
     def set_value(self, text: str) -> None:
         super().set_value(text)
@@ -65,7 +65,7 @@ class NameEntry(Entry):
 
     def _handle_click(self, _: TkEvent) -> None:
         if not self._allows_new:  # typing replaces the chosen name
-            self.entry.select_range(0, "end")
+            self.focus_and_select()
         self._show_names("")
 
     def _record_text(self, _: TkEvent) -> None:

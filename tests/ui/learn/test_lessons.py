@@ -173,7 +173,7 @@ def test_learn_screen_opens_rules_and_glossary(window):
     window.click_button("The rules")
     assert "rule books differ" in window.screen.article.text.get("1.0", "end")
     window.activate_by_keyboard("Glossary")
-    window.screen.search_entry.entry.focus_set()
+    window.screen.search_entry.get_input_widget().focus_set()
     window.press_keys(*"craw")
     window.focus.event_generate("<KeyRelease-w>")
     assert window.screen.article.text.get("1.0", "end").startswith("Crawford rule\nWhen a player")
