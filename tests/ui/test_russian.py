@@ -28,7 +28,7 @@ NON_PROSE_PATTERN = re.compile(r"\S*[/=]\S*|\.[a-z]+\b|\b[0-9a-f]{8,}\b")
 # Product names, key names and move notation, which are not translated.
 LATIN_NAMES = {
     *"Gammon eXtreme Backgammon Studio Galaxy BackgammonHub Kazaross English".split(),
-    *"Ctrl Shift Tab Enter Esc Escape Delete Home End Page Up Down".split(),
+    *"Ctrl Shift Tab Enter Esc Escape Delete Backspace Insert Home End Page Up Down".split(),
 }
 
 
