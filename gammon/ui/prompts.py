@@ -10,6 +10,7 @@ from gammon.projections.state import MatchState
 from gammon.rules.messages import format_violations
 from gammon.rules.movement import BAR
 from gammon.rules.notation import format_dice, format_play
+from gammon.rules.players import WHITE
 from gammon.rules.turn import Turn, is_complete
 from gammon.rules.violations import find_blocked_turn_cause
 from gammon.text.game_result import get_win_titles, has_match_winner
@@ -72,7 +73,8 @@ def build_game_prompt(
             state.cube,
         ).format(name=opponent_name, count=state.cube)
     elif state.phase == "opening":
-        title, message = gettext("Who starts?"), _format_opening_instruction(state)
+        title = gettext("Who starts?")
+        message = _format_opening_instruction(state, player_names[WHITE])
     elif not state.dice or not state.turn:
         title = gettext("{name} to roll").format(name=name)
         lines = _format_last_action(state, player_names), _format_roll_instruction(state)
@@ -118,11 +120,12 @@ def _format_resignation_offer(state: MatchState, win_size: int) -> str:
     ).format(win_name=gettext(state.variant.win_names[win_size - 1]), count=points)
 
 
-def _format_opening_instruction(state: MatchState) -> str:
+def _format_opening_instruction(state: MatchState, white_name: str) -> str:
     sentences = [gettext("A tie: throw again.")] if state.throws else []
     sentences.append(gettext("Each side throws one die, and the higher starts."))
     if not state.config.seed:
-        sentences.append(gettext("Click or type the two dice, White's first."))
+        template = gettext("Click or type the two dice, {name}'s first.")
+        sentences.append(template.format(name=white_name))
     return " ".join(sentences)
 
 

@@ -20,7 +20,7 @@ from gammon.ui.widgets.basic import Label, create_card, create_frame
 from gammon.ui.widgets.controls import Button
 from gammon.ui.widgets.menu_button import IconMenuButton, MenuItem
 
-LIST_WIDTH_FRACTION = 0.58
+LIST_WIDTH_FRACTION = 0.5
 
 
 class BrowserScreen(RecordsScreen):

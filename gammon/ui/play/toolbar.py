@@ -3,7 +3,7 @@
 import tkinter as tk
 from typing import NamedTuple
 
-from gammon.application.controller import GameViewState
+from gammon.application.controller import ClockPause, GameViewState
 from gammon.application.tasks import Callback
 from gammon.i18n import gettext
 from gammon.ui.play.dice_seal import DiceSealMark
@@ -44,5 +44,6 @@ class PlayToolbar(tk.Frame):
         self._redo_button.set_enabled(view_state.can_redo)
         self._hint_button.set_enabled(not state.result)
         self._resign_button.set_enabled(view_state.can_resign)
+        self._pause_button.set_enabled(not isinstance(view_state.dialog, ClockPause))
         set_visible(self.seal_mark, state.config.seed and not is_compact)
         set_visible(self._pause_button, state.config.clock and not (state.result or is_compact))

@@ -93,7 +93,7 @@ def test_computers_take_is_announced(window):
 def test_typed_dice_are_entered_for_both_sides(window):
     window.start_game("Real dice")
     assert window.screen.board.scene.cube is None
-    assert "White's first" in window.screen.message_label.cget("text")
+    assert "Player's first" in window.screen.message_label.cget("text")
     window.press_keys("Key-9")
     assert "from 1 to 6" in window.get_text()
     window.press_keys("Key-3", "Key-1")
