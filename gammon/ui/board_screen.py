@@ -110,9 +110,9 @@ class BoardScreen(Screen):
             "r": partial(self.handle_click, BoardClick("dice", "key")),
             "s": self._swap_dice,
             # Chords, so that a key meant for one's own turn cannot answer a double.
-            "Control-t": partial(self._answer_double, commands.AnswerDouble(take=True)),
-            "Control-p": partial(self._answer_double, commands.AnswerDouble(take=False)),
-            "Control-b": partial(self._answer_double, commands.Beaver()),
+            "Control-t": partial(self.answer_double, commands.AnswerDouble(take=True)),
+            "Control-p": partial(self.answer_double, commands.AnswerDouble(take=False)),
+            "Control-b": partial(self.answer_double, commands.Beaver()),
         }
 
     @property
@@ -130,6 +130,10 @@ class BoardScreen(Screen):
     def submit_command(self, command: Command) -> None:
         """Execute `command` and call `clear_selection`, or raise `CommandRejectedError`."""
         raise NotImplementedError
+
+    def answer_double(self, command: Command) -> None:
+        if self.match and self.state.phase in ANSWER_PHASES and self.can_act():
+            self.try_command(command)
 
     def get_prompt(self) -> Prompt:
         raise NotImplementedError
@@ -278,10 +282,6 @@ class BoardScreen(Screen):
 
     def _can_double(self) -> bool:
         return not self.state.actor_config.level and find_double_violation(self.state) is None
-
-    def _answer_double(self, command: Command) -> None:
-        if self.match and self.state.phase in ANSWER_PHASES and self.can_act():
-            self.try_command(command)
 
     def _get_movable_points(self) -> tuple[int, ...]:
         turn = self.state.turn if self.state.phase == "moving" else None

@@ -141,6 +141,10 @@ class DrillScreen(BoardScreen):
         else:
             super().handle_click(click)
 
+    def answer_double(self, command: Command) -> None:
+        if self.session.stage == "take" and isinstance(command, commands.AnswerDouble):
+            self.try_command(command)
+
     def get_prompt(self) -> Prompt:
         return build_drill_prompt(self.session, self.player_names)
 

@@ -37,8 +37,8 @@ class BrowserScreen(RecordsScreen):
         Button(self.toolbar, other_title, partial(app.show_screen, other_screen))
         body = create_frame(self)
         body.pack(fill="both", expand=True)
-        list_card, content = create_card(body)
-        tk.Place.place_configure(list_card, relwidth=LIST_WIDTH_FRACTION, relheight=1)
+        self._list_card, content = create_card(body)
+        tk.Place.place_configure(self._list_card, relwidth=LIST_WIDTH_FRACTION, relheight=1)
         self.list_frame, self.list_footer = create_frame(content), create_frame(content)
         self.list_footer.pack(side="bottom", fill="x", pady=(scale_pixels(6), 0))
         self.list_frame.pack(fill="both", expand=True)
@@ -76,6 +76,7 @@ class BrowserScreen(RecordsScreen):
         self, source: Optional[PositionSource], caption: str = "", arrows: Sequence[Arrow] = ()
     ) -> None:
         self.source = source
+        tk.Place.place_configure(self._list_card, relwidth=LIST_WIDTH_FRACTION if source else 1)
         if not source:
             self._preview.place_forget()
             return

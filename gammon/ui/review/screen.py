@@ -32,10 +32,10 @@ from gammon.ui.widgets.controls import Button
 from gammon.ui.widgets.icon_button import IconButton
 from gammon.ui.widgets.menu_button import IconMenuButton, MenuAction, MenuItem
 
-TABLE_HEIGHT_FRACTION = 0.47
-ROLLOUT_HEIGHT_FRACTION = 0.57
-MAP_HEIGHT_FRACTION = 0.68
-MAX_PANEL_HEIGHT = 560
+# The panel's fraction of the height, and its maximum height. The score sheet gets the rest.
+TABLE_HEIGHT = 0.47, 320
+ROLLOUT_HEIGHT = 0.57, 440
+MAP_HEIGHT = 0.68, 560
 MIN_SUMMARY_HEIGHT = 56
 SUMMARY_CARD_EXTRA_HEIGHT = 60  # the card's padding and button
 
@@ -192,12 +192,12 @@ class ReviewScreen(MatchScreen):
             return max(text_height, scale_pixels(MIN_SUMMARY_HEIGHT)) + scale_pixels(
                 SUMMARY_CARD_EXTRA_HEIGHT
             )
-        study, height_fraction = self.panel.study, TABLE_HEIGHT_FRACTION
+        study, (fraction, max_height) = self.panel.study, TABLE_HEIGHT
         if study.view != "candidates":
-            height_fraction = MAP_HEIGHT_FRACTION
+            fraction, max_height = MAP_HEIGHT
         elif study.rollout or study.progress is not None:
-            height_fraction = ROLLOUT_HEIGHT_FRACTION
-        return min(round(available_height * height_fraction), scale_pixels(MAX_PANEL_HEIGHT))
+            fraction, max_height = ROLLOUT_HEIGHT
+        return min(round(available_height * fraction), scale_pixels(max_height))
 
     def _select_index(self, index: int) -> None:
         self.review.select_index(index)

@@ -110,8 +110,7 @@ class TranscriptionFormScreen(Screen):
         self._match_id = None
 
     def get_initial_focus(self) -> tk.Misc:
-        entry: tk.Misc = self.name_entries[0].entry
-        return entry
+        return self.name_entries[0].get_input_widget()
 
     def _add_row(self, title: str, widget: WidgetT) -> WidgetT:
         row, padding = self._form.grid_size()[1], (scale_pixels(10 if title else 22), 0)

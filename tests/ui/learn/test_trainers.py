@@ -76,6 +76,15 @@ def test_take_point_accepts_a_decimal_comma_and_is_derived(window):
     assert "you answered 99.5%" in window.get_text() and "If you refuse" in window.get_text()
 
 
+@pytest.mark.parametrize("key", ["Control-t", "Control-p"])
+def test_race_cube_is_answered_by_keys(window, key):
+    session = start_trainer(window, 3)
+    window.press_keys(key, "d", "Control-b")
+    assert session.stage == "take"
+    window.press_keys(key)
+    window.wait_until(lambda: session.stage == "graded")
+
+
 def test_skipping_before_a_puzzle_is_ready_stores_nothing(window):
     window.app.show_screen(ScreenId.DRILL, trainer=Trainer("race_cube", BACKGAMMON))
     for _ in range(3):
