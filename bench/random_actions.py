@@ -18,16 +18,17 @@ def run_benchmark(path, action_count=20_000, seed=1):
     window, generator = Driver(path), random.Random(seed)
     log = window.app.log
     create_blundered_game(log)
-    for variant in ("backgammon", "narde", "nackgammon"):
+    for variant in ("backgammon", "narde", "nackgammon", "tavla"):
         play_random_match(
             start_match(log, variant=variant, length=3), generator, undo_probability=0.01
         )
     window.start_game("The computer", "Casual", animation="fast", tutor="on")
-    perform_random_actions(window, generator, action_count)
+    screen_counts = perform_random_actions(window, generator, action_count)
     errors = list(find_integrity_errors(log))
     print(
         f"{action_count:,} actions, {log.get_last_position():,} events, integrity errors: {errors}"
     )
+    print(", ".join(f"{name} {count}" for name, count in screen_counts.most_common()))
     window.close_window()
 
 
