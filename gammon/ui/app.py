@@ -126,6 +126,8 @@ class App:
                 self.screen.place(relwidth=1, relheight=1)
                 self.navigation.highlight_section(self.screen.section)
                 self.screen.on_show()
+                # Tk defers the focus of an unmapped widget, so keys would go to the last screen.
+                self.root.update_idletasks()
                 self.screen.get_initial_focus().focus_set()
 
     def show_section(self, section: ScreenId) -> None:

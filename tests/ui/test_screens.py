@@ -135,3 +135,8 @@ def test_flow_row_wraps_only_after_the_configure_event_has_returned(window):
     window.root.update_idletasks()
     assert len({label.winfo_y() for label in labels}) == 1
     window.wait_until(lambda: len({label.winfo_y() for label in labels}) == 3)
+
+
+def test_focus_moves_to_a_new_screen_before_the_next_event(window):
+    window.app.show_screen(ScreenId.HISTORY)
+    assert window.focus is window.screen.get_initial_focus()
