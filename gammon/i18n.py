@@ -7,13 +7,13 @@ import os
 from contextvars import ContextVar
 from gettext import NullTranslations, translation
 from pathlib import Path
-from typing import Iterator, Optional
+from typing import Any, Iterator, Optional
 
 DOMAIN = "gammon"
 LOCALE_DIRECTORY = Path(__file__).parent / "locale"
 SOURCE_LANGUAGE = "en"
 LANGUAGE_NAMES = {"en": "English", "ru": "Русский"}
-_NUMBER_SEPARATORS: dict[str, dict[int, int]] = {
+_NUMBER_SEPARATORS: dict[str, dict[int, Any]] = {
     "en": {},
     "ru": str.maketrans(".,", ",\N{NO-BREAK SPACE}"),
 }
