@@ -137,7 +137,7 @@ MERITS = {
         "brings more checkers home, so that bearing off starts sooner"
     ),
     ReasonKind.MORE_CROSSOVERS: gettext_noop(
-        "leaves fewer moves across quarters of the board to get home, {count} instead of {other}"
+        "leaves fewer crossovers to get home, {count} instead of {other}"
     ),
     ReasonKind.SAVES_GAMMON: gettext_noop(
         "hurries home to save the {win_name}, with fewer pips to go, {count} instead of {other}"
@@ -176,7 +176,7 @@ MERITS = {
         "holds the {point} point, which obstructs the opponent's way home and may force a blot"
     ),
     ReasonKind.SAVES_BACKGAMMON: gettext_noop(
-        "gets a checker out of the opponent's home board, where it could lose a backgammon"
+        "hurries out of the opponent's home board, to avoid losing a backgammon"
     ),
 }
 # For beginners, these replace the merits that have shot counts or percentages.

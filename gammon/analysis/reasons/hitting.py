@@ -85,7 +85,10 @@ def find_points(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]
             weight = _ANCHOR_WEIGHTS[point] // (1 + has_better_anchor)
             kind = ReasonKind.KEEPS_ANCHOR if is_kept else ReasonKind.MAKES_ANCHOR
             has_other_anchor = len(play.held_points.intersection(_ANCHOR_WEIGHTS)) > 1
-            if start.must_hit and (has_other_anchor or play.opponent.rear_point <= MIDPOINT):
+            is_bearing_in = play.opponent.rear_point <= MIDPOINT
+            if start.must_hit and (
+                is_bearing_in or has_other_anchor and play.opponent.rear_point < 18
+            ):
                 weight, kind = 11, ReasonKind.HOLDS_BACK_POINT
         elif point in _BLOCKING_POINT_WEIGHTS and play.rear_point > point:
             weight = _BLOCKING_POINT_WEIGHTS[point]
@@ -212,14 +215,16 @@ def find_back_checker_play(start: Layout, play: Layout, other: Layout) -> Iterat
     attacker_count = play.opponent.count_checkers(_ATTACK_ZONE)
     for point in range(18, BAR - 1):
         if play.board[point] == 1 and not other.board[point]:
-            if all(play.is_blocked(point - distance) for distance in (1, 2, 3)):
-                if not play.is_blocked(point - 6):
-                    yield create_finding(10, ReasonKind.REACHES_EDGE, point=point)
-            elif not has_anchor and not start.board[point] and other.rear_point > point:
-                if other.board[24] > 1 == play.board[24]:
+            is_at_edge = all(play.is_blocked(point - distance) for distance in (1, 2, 3))
+            if is_at_edge and not play.is_blocked(point - 6):
+                yield create_finding(10, ReasonKind.REACHES_EDGE, point=point)
+            elif not start.board[point] and other.rear_point > point:
+                if not has_anchor and other.board[24] > 1 == play.board[24]:
                     yield create_finding(8, ReasonKind.SPLITS, point=point)
-                elif point <= 22 and _count_back_pips(play) < _count_back_pips(other):
-                    yield create_finding(7, ReasonKind.STEPS_UP, point=point)
+                elif point <= 22:
+                    is_advanced = _count_back_pips(play) < _count_back_pips(other)
+                    weight = 7 if is_advanced and not has_anchor else 3
+                    yield create_finding(weight, ReasonKind.STEPS_UP, point=point)
         elif point in other.exposed_blots and not play.board[point] and point <= 22:
             has_exposed_blot = any(18 <= blot <= 22 for blot in play.exposed_blots)
             if not has_exposed_blot or play.rear_point > point and play.board[24] > other.board[24]:

@@ -67,7 +67,8 @@ def compare_plays(
     costs = [
         _create_cost(reason, better)
         for weight, reason in list_findings(start, worse, better)
-        if weight >= MIN_COST_WEIGHT
+        if merits
+        and weight >= MIN_COST_WEIGHT
         and reason.kind not in _NON_COST_KINDS
         and reason.values.get("point", 0) not in merit_points
     ][:1]

@@ -10,7 +10,7 @@ from gammon.analysis.reasons.records import Finding, ReasonKind, create_finding
 from gammon.rules.movement import BAR, HOME, OFF
 
 _MAX_SHORT_TIMING = 30  # pips
-_MIN_BACKGAMMON_THREAT_OFF_COUNT = 10
+_MIN_BACKGAMMON_THREAT_OFF_COUNT = 8
 _MIN_TIMING_GAIN = 3
 _MIN_GAMMON_RACE_DEFICIT = 30  # pips
 
@@ -23,6 +23,8 @@ def find_bearoff(start: Layout, play: Layout, other: Layout) -> Iterator[Finding
 
 def find_efficiency(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
     """With contact, efficiency matters only near home or against a side that is bearing off."""
+    if _risks_backgammon(start) and other.rear_point in BACK_POINTS:
+        return  # leaving the opponent's home board comes first
     is_gammon_race = (
         not start.board[OFF]
         and start.opponent.rear_point <= HOME
@@ -43,18 +45,13 @@ def find_efficiency(start: Layout, play: Layout, other: Layout) -> Iterator[Find
         weight = 12 if is_gammon_race else 7 * scale
         yield create_finding(weight, kind, count=count, other=other_count)
     for point in reversed(HOME_POINTS):
-        is_filled = play.board[point] and not other.board[point]
+        is_filled = play.board[point] and not other.board[point] and other.rear_point > point
         if is_filled and (point > 3 or play.rear_point <= HOME) and not play.has_contact:
             yield create_finding(6, ReasonKind.FILLS_GAP, point=point)
 
 
 def find_backgammon_escape(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
-    is_at_risk = (
-        start.variant.rule_set.max_win_multiplier > 2
-        and not play.board[OFF]
-        and play.opponent.board[OFF] >= _MIN_BACKGAMMON_THREAT_OFF_COUNT
-    )
-    if is_at_risk and play.count_checkers(BACK_POINTS) < other.count_checkers(BACK_POINTS):
+    if _risks_backgammon(start) and _measure_escape(play) < _measure_escape(other):
         yield create_finding(22, ReasonKind.SAVES_BACKGAMMON)
 
 
@@ -67,6 +64,19 @@ def find_timing(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]
         )
         if other_count <= min(count - _MIN_TIMING_GAIN, _MAX_SHORT_TIMING):
             yield create_finding(4, ReasonKind.KEEPS_TIMING, count=count, other=other_count)
+
+
+def _risks_backgammon(layout: Layout) -> bool:
+    return (
+        layout.variant.rule_set.max_win_multiplier > 2
+        and not layout.board[OFF]
+        and layout.opponent.board[OFF] >= _MIN_BACKGAMMON_THREAT_OFF_COUNT
+    )
+
+
+def _measure_escape(layout: Layout) -> int:
+    """Count the pips that take every checker out of the opponent's home board."""
+    return sum((point - BACK_POINTS.start + 1) * layout.board[point] for point in BACK_POINTS)
 
 
 def _count_crossovers(layout: Layout) -> int:

@@ -119,7 +119,7 @@ def is_true_of_plays(reason, start, play, other):
         "more_crossovers": (lambda side: sum((at - 1) // 6 for at in side.checkers), -1),
         "saves_gammon": (Side.count_outside_pips, -1),
         "wastes_fewer_pips": (Side.count_outside_pips, -1),
-        "saves_backgammon": (lambda side: side.count_checkers(19, 25), -1),
+        "saves_backgammon": (lambda side: sum(max(at - 18, 0) for at in side.checkers), -1),
         "aims_at_last_checker": (lambda side: side.opponent.count_shots_at_rear(), 1),
         "leaves_head": (lambda side: side.board[24], -1),
     }
@@ -185,7 +185,9 @@ def is_true_of_plays(reason, start, play, other):
         "moves_rear_checker": lambda: start.rear == point
         and play.board[point] < other.board[point]
         and values["count"] == 6 - play.count_playable_dice([point]),
-        "fills_gap": lambda: point <= 6 and play.board[point] > 0 == other.board[point],
+        "fills_gap": lambda: point <= 6
+        and other.rear > point
+        and play.board[point] > 0 == other.board[point],
     }[kind]()
 
 

@@ -66,6 +66,17 @@ def test_most_important_feature_comes_first(me, opp, dice, better_text, worse_te
     assert next(iter(kinds), None) == expected_kind
 
 
+def test_empty_point_above_every_checker_is_no_gap():
+    position = create_position({3: 1, 2: 2, 1: 2}, {6: 4}, (2, 1))
+    assert list_kinds(position, "2/off 1/off", "3/1 2/1") == ["bears_off_more"]
+
+
+def test_backgammon_comes_before_the_gammon():
+    position = create_position({24: 2, 10: 1, 6: 12}, {2: 4}, (5, 4))
+    kinds = list_kinds(position, "24/20 24/19", "10/1")
+    assert kinds[0] == "saves_backgammon" and "saves_gammon" not in kinds
+
+
 def test_narde_leads_with_the_head():
     position = create_position({24: 13, 23: 1, 13: 1}, {24: 14, 22: 1}, (3, 1), NARDE)
     assert list_kinds(position, "24/20", "23/19")[0] == "leaves_head"
