@@ -57,7 +57,7 @@ def _format_reason(reason: Reason, variant: Variant, use_plain_language: bool = 
     templates = CUBE_REASONS | (OPPOSING_CUBE_REASONS if reason.is_opposing else {})
     values = format_values(reason, variant)
     # Only the two sides of a take decision need a decimal place.
-    precise_names = () if use_plain_language else ("taker_wins", "take_point")
+    precise_names = () if use_plain_language else ("taker_wins", "take_point", "risk", "gain")
     values |= {
         name: f"{value:.0%}"
         for name, value in reason.values.items()

@@ -178,6 +178,10 @@ MERITS = {
     ReasonKind.SAVES_BACKGAMMON: gettext_noop(
         "hurries out of the opponent's home board, to avoid losing a backgammon"
     ),
+    ReasonKind.HITS_AGAIN: gettext_noop(
+        "hits on the {point} point, putting another checker on the bar before the opponent can "
+        "anchor there"
+    ),
 }
 # For beginners, these replace the merits that have shot counts or percentages.
 PLAIN_MERITS = {
@@ -220,15 +224,17 @@ SHORT_MERITS = {
     ReasonKind.HOLDS_BACK_POINT: gettext_noop("holds the {point} point"),
     ReasonKind.SLOTS_TO_CONTAIN: gettext_noop("starts the {point} point"),
     ReasonKind.SAVES_BACKGAMMON: gettext_noop("runs from the back"),
+    ReasonKind.HITS_AGAIN: gettext_noop("hits on the {point} point"),
 }
 # The race begins a sentence, an asset continues it, and the others are whole sentences.
 CUBE_REASONS = {
     ReasonKind.CHECKERS_LEFT: gettext_noop("the checkers left are {count} to {other}"),
     ReasonKind.CONTACT: gettext_noop("you may yet get a shot from the back"),
     ReasonKind.RACE_LEAD: gettext_noop("You lead the race, {pips} to {opponent_pips}"),
-    ReasonKind.LEVEL_RACE: gettext_noop("The race is level at {pips}"),
     ReasonKind.FEWER_CHECKERS: gettext_noop("you have fewer checkers left, {count} to {other}"),
-    ReasonKind.HIT_THREAT: gettext_noop("{count} of your 36 rolls hit"),
+    ReasonKind.HIT_THREAT: gettext_noop(
+        "{count} of your 36 rolls hit the blot on the {point} point"
+    ),
     ReasonKind.CHECKER_ON_BAR: gettext_noop(
         "your opponent is on the bar against a {count}-point board"
     ),
@@ -284,6 +290,13 @@ CUBE_REASONS = {
     ),
     ReasonKind.EASIER_TAKE: gettext_noop("At this score a take needs fewer wins than for money."),
     ReasonKind.HARDER_TAKE: gettext_noop("At this score a take needs more wins than for money."),
+    ReasonKind.CLOSE_RACE: gettext_noop("The race is close, {pips} to {opponent_pips}"),
+    ReasonKind.SMALL_RISK: gettext_noop(
+        "Trailing in the match, you risk {risk} of it to gain {gain}."
+    ),
+    ReasonKind.TRAILING: gettext_noop(
+        "Trailing by {count} points, you double with fewer wins than for money."
+    ),
 }
 OPPOSING_CUBE_REASONS = {
     ReasonKind.CONTACT: gettext_noop("your opponent may yet get a shot from the back"),
@@ -291,7 +304,9 @@ OPPOSING_CUBE_REASONS = {
     ReasonKind.FEWER_CHECKERS: gettext_noop(
         "your opponent has fewer checkers left, {count} to {other}"
     ),
-    ReasonKind.HIT_THREAT: gettext_noop("{count} of your opponent's 36 rolls hit"),
+    ReasonKind.HIT_THREAT: gettext_noop(
+        "{count} of your opponent's 36 rolls hit your blot on the {opposite_point} point"
+    ),
     ReasonKind.CHECKER_ON_BAR: gettext_noop("you are on the bar against a {count}-point board"),
     ReasonKind.PRIME: gettext_noop("your opponent blocks with {count} points in a row"),
     ReasonKind.ANCHOR: gettext_noop("your opponent has an anchor on your {opposite_point} point"),

@@ -11,6 +11,9 @@ from gammon.rules.position import ScoringContext
 MAX_ASSET_COUNT = 2
 MIN_COUNTER_ASSET_WEIGHT = 12
 MIN_PRIME_LENGTH = 4
+MAX_CLOSE_RACE_LEAD = 4  # pips, with contact
+MAX_EARLY_DOUBLE_WINS = 0.62
+MAX_SMALL_RISK_RATIO = 0.8  # to the gain
 MIN_THREAT_SHOT_COUNT = 8
 MIN_NOTABLE_GAMMON_RATE = 0.1
 MAX_FEW_MARKET_LOSERS = 0.35  # more would not explain a no-double
@@ -53,7 +56,8 @@ def find_cube_reasons(analysis: CubeAnalysis, is_doubled: bool) -> CubeReasons:
         )
         values = {"count": count, "other": other_count}
         assets = [Reason(ReasonKind.CHECKERS_LEFT, values, decider.race_lead < 0)]
-    race_kind = ReasonKind.RACE_LEAD if decider.race_lead else ReasonKind.LEVEL_RACE
+    is_close = abs(decider.race_lead) <= (MAX_CLOSE_RACE_LEAD if decider.has_contact else 0)
+    race_kind = ReasonKind.CLOSE_RACE if is_close else ReasonKind.RACE_LEAD
     return CubeReasons(
         Reason(race_kind, decider.race_values, decider.race_lead < 0),
         tuple(assets[:MAX_ASSET_COUNT]),
@@ -83,11 +87,19 @@ def _generate_assets(side: Layout, is_on_roll: bool) -> Iterator[Finding]:
 
 def _generate_hitting_assets(side: Layout, is_on_roll: bool) -> Iterator[Finding]:
     opponent, point_count = side.opponent, side.home_point_count
-    # A blot on the two deepest points is rarely worth hitting, so it is no threat by itself.
-    if is_on_roll and any(point < 23 for point in opponent.exposed_blots):
-        shot_count = opponent.count_shots(opponent.exposed_blots)
-        if shot_count >= MIN_THREAT_SHOT_COUNT:
-            yield create_finding(6 + shot_count / 2, ReasonKind.HIT_THREAT, count=shot_count)
+    # A blot on the two deepest points is rarely worth hitting.
+    shot_count, point = max(
+        (
+            (opponent.count_shots([point]), point)
+            for point in opponent.exposed_blots
+            if is_on_roll and point < 23
+        ),
+        default=(0, 0),
+    )
+    if shot_count >= MIN_THREAT_SHOT_COUNT:
+        yield create_finding(
+            8 + shot_count / 2, ReasonKind.HIT_THREAT, count=shot_count, point=BAR - point
+        )
     if opponent.board[BAR] and point_count > 1:
         yield create_finding(5 * point_count, ReasonKind.CHECKER_ON_BAR, count=point_count)
     elif point_count > opponent.home_point_count:
@@ -154,6 +166,8 @@ def _find_score_effect(analysis: CubeAnalysis, is_doubled: bool) -> Optional[Rea
     # `is_opposing` marks an effect on the take of the decider's opponent.
     if analysis.action is CubeAction.TOO_GOOD and not is_doubled:
         return None
+    if not is_doubled and (reason := _find_trailer_advantage(analysis)):
+        return reason
     if _is_match_at_stake(context, 1):
         return Reason(ReasonKind.DEAD_CUBE, {"cube": 2 * context.cube}, not is_doubled)
     if _is_match_at_stake(context, 0):
@@ -169,6 +183,24 @@ def _find_score_effect(analysis: CubeAnalysis, is_doubled: bool) -> Optional[Rea
     if not favours_doubler and take_point <= money_take_point - MIN_SCORE_SHIFT:
         return Reason(ReasonKind.EASIER_TAKE, {}, not is_doubled)
     return None
+
+
+def _find_trailer_advantage(analysis: CubeAnalysis) -> Optional[Reason]:
+    """Explain a double by the side that trails in the match, made with few wins."""
+    from gammon.engine.match_equity import compute_payoff  # it loads numpy
+
+    variant, context = analysis.position.variant, analysis.position.scoring_context
+    deficit = context.score[1] - context.score[0]
+    is_early = analysis.cube.should_double and analysis.probabilities.win <= MAX_EARLY_DOUBLE_WINS
+    if deficit < 2 or not is_early:
+        return None
+    doubled_loss, loss, win, doubled_win = (
+        compute_payoff(variant, context, factor * context.cube) for factor in (-2, -1, 1, 2)
+    )
+    risk, gain = loss - doubled_loss, doubled_win - win
+    if risk <= MAX_SMALL_RISK_RATIO * gain:
+        return Reason(ReasonKind.SMALL_RISK, {"risk": risk, "gain": gain})
+    return Reason(ReasonKind.TRAILING, {"count": deficit})
 
 
 def _is_match_at_stake(context: ScoringContext, side_index: int) -> bool:

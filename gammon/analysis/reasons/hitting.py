@@ -28,6 +28,7 @@ _MIN_ATTACKER_COUNT = 9
 _STRONG_BOARD_POINT_COUNT = 4
 _MAX_SHOT_WEIGHT = 19  # below that of any hit
 _MIN_AIM_GAIN = 3  # rolls
+_MIN_BACK_GAME_CHECKER_COUNT = 4
 _MIN_STACK_HEIGHT = 5
 _MIN_RACE_DIFFERENCE = 8  # in pips after the play; being on roll is worth 4
 
@@ -53,6 +54,8 @@ def find_hits(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]:
             yield create_finding(30, ReasonKind.HITS_TO_CONTAIN, point=point)
         elif point > HOME:
             yield create_finding(20 + point / 2, ReasonKind.HITS, point=point)
+        elif start.opponent.board[BAR]:
+            yield create_finding(26, ReasonKind.HITS_AGAIN, point=point)
         elif point in play.held_points:
             yield create_finding(26, ReasonKind.POINTS_ON_BLOT, point=point)
         elif start.opponent.count_checkers(BACK_POINTS) == 1:
@@ -90,6 +93,8 @@ def find_points(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]
                 is_bearing_in or has_other_anchor and play.opponent.rear_point < 18
             ):
                 weight, kind = 11, ReasonKind.HOLDS_BACK_POINT
+            elif play.opponent.count_checkers(range(BAR - point + 1, BAR + 1)) < 2:
+                weight, kind = 4, ReasonKind.HOLDS_BACK_POINT  # nothing is left to attack it
         elif point in _BLOCKING_POINT_WEIGHTS and play.rear_point > point:
             weight = _BLOCKING_POINT_WEIGHTS[point]
             kind = ReasonKind.KEEPS_BLOCKING_POINT if is_kept else ReasonKind.MAKES_BLOCKING_POINT
@@ -105,7 +110,7 @@ def find_safety(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]
     board_strength = play.opponent.home_point_count
     # A back game, or a side that faces a collapsed board, loses little by being hit.
     is_hit_cheap = start.must_hit and (
-        len(start.held_points.intersection(BACK_POINTS)) > 1
+        start.count_checkers(BACK_POINTS) >= _MIN_BACK_GAME_CHECKER_COUNT
         or board_strength < 3
         and play.opponent.board[OFF] > 0
     )
@@ -150,7 +155,7 @@ def _find_fewer_shots(play: Layout, other: Layout) -> Iterator[Finding]:
             weight, ReasonKind.FEWER_FRONT_SHOTS, count=front_count, other=other_front_count
         )
     elif count < other_count and front_gain >= 0:
-        weight = max(weight, (other_count - count) * 0.1 * board_strength)
+        weight = max(weight, (other_count - count) * 0.1 * (board_strength - 1))
         if not count:
             yield create_finding(weight + 2, ReasonKind.NO_SHOTS, count=0, other=other_count)
         elif board_strength >= _STRONG_BOARD_POINT_COUNT:
@@ -247,7 +252,7 @@ def find_development(start: Layout, play: Layout, other: Layout) -> Iterator[Fin
             kind = ReasonKind.MORE_COVERS if target in slots else ReasonKind.MORE_BUILDERS
             weight = 4 + 1.5 * (count - other_count)
             yield create_finding(weight, kind, point=target, count=count, other=other_count)
-    for point in open_points[:2]:
+    for point in open_points[:3]:
         if play.board[point] == 1 and not other.board[point] and not start.board[point]:
             if not start.count_opposing_checkers(point):
                 if start.must_hit and play.opponent.count_checkers(BACK_POINTS) == 1:

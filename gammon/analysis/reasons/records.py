@@ -41,6 +41,7 @@ class ReasonKind(enum.Enum):
     UNSTACKS = "unstacks"
     KEEPS_IN_PLAY = "keeps_in_play"
     GUARDS_OUTFIELD = "guards_outfield"
+    HITS_AGAIN = "hits_again"
     HITS_TO_CONTAIN = "hits_to_contain"
     HITS_LAST_CHECKER = "hits_last_checker"
     SLOTS_TO_CONTAIN = "slots_to_contain"
@@ -75,7 +76,7 @@ class ReasonKind(enum.Enum):
     FEWER_GAMMON_LOSSES = "fewer_gammon_losses"
     # Cube decisions: the board
     RACE_LEAD = "race_lead"
-    LEVEL_RACE = "level_race"
+    CLOSE_RACE = "close_race"
     CHECKERS_LEFT = "checkers_left"
     FEWER_CHECKERS = "fewer_checkers"
     HIT_THREAT = "hit_threat"
@@ -100,6 +101,8 @@ class ReasonKind(enum.Enum):
     # Cube decisions: the score
     DEAD_CUBE = "dead_cube"
     AUTOMATIC_REDOUBLE = "automatic_redouble"
+    SMALL_RISK = "small_risk"
+    TRAILING = "trailing"
     EASIER_TAKE = "easier_take"
     HARDER_TAKE = "harder_take"
     JACOBY = "jacoby"

@@ -155,6 +155,7 @@ def is_true_of_plays(reason, start, play, other):
     return {
         "hits": lambda: is_hit(play, point) and other.board[51] == start.board[51],
         "hits_loose": lambda: is_hit(play, point) and other.board[51] == start.board[51],
+        "hits_again": lambda: is_hit(play, point) and start.opponent.rear == 25,
         "hits_to_contain": lambda: is_hit(play, point) and is_race_lost,
         "hits_last_checker": lambda: is_hit(play, point)
         and start.opponent.count_checkers(19, 25) == 1,
@@ -198,7 +199,7 @@ def is_true_of_side(reason, side):
     return {
         "fewer_checkers": lambda: counts == (len(side.checkers), len(opponent.checkers))
         and counts[0] < counts[1],
-        "hit_threat": lambda: count == opponent.count_shots(),
+        "hit_threat": lambda: count == opponent.count_shots(*[25 - values["point"]] * 2),
         "checker_on_bar": lambda: opponent.rear == 25 and count == side.home_count,
         "prime": lambda: count == side.measure_prime(),
         "anchor": lambda: values["point"] in side.points and side.is_reachable(values["point"]),

@@ -133,6 +133,14 @@ def test_double_gives_the_race_market_losers_and_the_take_point(engine):
     )
 
 
+@pytest.mark.parametrize("cube, expected_kind", [(1, "trailing"), (4, "small_risk")])
+def test_early_double_is_explained_by_the_score(cube, expected_kind):
+    position = create_position(cube=cube, owner="me", length=11, score=(0, 5))
+    decision = CubeDecision(0.3, 0.4, True, Probabilities(0.4, 0.15, 0, 0.45, 0, 0), 2)
+    reasons = find_cube_reasons(CubeAnalysis(position, decision, None), is_doubled=False)
+    assert reasons.score.kind.value == expected_kind
+
+
 def test_beaver_is_explained(engine):
     analysis = analyse_position(engine, create_position(**TRAILING_RACE, allows_beavers=True))
     assert "so beaver" in explain_position(analysis, is_doubled=True)
