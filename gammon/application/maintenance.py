@@ -70,7 +70,7 @@ def find_integrity_errors(
     """
     batches = tables.plan_batches(log, 0)
     with _map_batches(log, _verify_matches, batches) as batch_errors:
-        if corruption_message := log.find_file_damage():
+        if corruption_message := log.find_file_corruption():
             yield gettext("The file is damaged ({cause}).").format(cause=corruption_message)
             return
         with log.begin_transaction(is_write=False):

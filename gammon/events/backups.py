@@ -52,7 +52,7 @@ def find_newest_sound_backup(path: Path) -> Optional[Path]:
     """Return the newest backup that holds events and passes its integrity check."""
     for backup_path in list_backups(path):
         with contextlib.suppress(StorageError), _open_read_only(backup_path) as backup:
-            if backup.get_last_position() and not backup.find_file_damage():
+            if backup.get_last_position() and not backup.find_file_corruption():
                 return backup_path
     return None
 
@@ -134,7 +134,7 @@ def _open_read_only(path: Path) -> "contextlib.closing[EventLog]":
 
 def _open_verified_backup(path: Path) -> "contextlib.closing[EventLog]":
     with contextlib.suppress(CorruptFileError), _open_read_only(path) as backup:
-        if not backup.find_file_damage():
+        if not backup.find_file_corruption():
             return _open_read_only(path)
     raise GammonError(gettext("{path} is damaged, so it was not restored.").format(path=path))
 

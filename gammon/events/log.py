@@ -96,10 +96,10 @@ class EventLog:
     def close(self) -> None:
         self.connection.close()
 
-    def find_file_damage(self) -> Optional[str]:
+    def find_file_corruption(self) -> Optional[str]:
         """Run SQLite's integrity check; return the first error message, or None."""
         with translate_storage_errors(self.path):
-            return storage.find_file_damage(self.connection)
+            return storage.find_file_corruption(self.connection)
 
     def reject_overwrite(self, target: Path) -> None:
         """Raise GammonError if writing to `target` would destroy this history or any other."""

@@ -115,7 +115,7 @@ def copy_to_temporary_database(source: sqlite3.Connection) -> LogConnection:
     return copy_connection
 
 
-def find_file_damage(connection: sqlite3.Connection) -> Optional[str]:
+def find_file_corruption(connection: sqlite3.Connection) -> Optional[str]:
     """Return the first integrity check error of `connection`, or None."""
     report = str(connection.execute("PRAGMA integrity_check(1)").fetchone()[0])
     return None if report == "ok" else report.splitlines()[-1]
@@ -197,7 +197,7 @@ def _is_truncated(connection: LogConnection, path: Path) -> bool:
     if not get_file_size(path) % read_pragma(connection, "page_size"):
         return False
     # A checkpoint onto a full disk also leaves a partial page, which the journal still holds.
-    return not list_pending_journals(path) or find_file_damage(connection) is not None
+    return not list_pending_journals(path) or find_file_corruption(connection) is not None
 
 
 def _configure_durability(connection: LogConnection, path: Path) -> None:

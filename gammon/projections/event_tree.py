@@ -158,7 +158,7 @@ class EventTree(abc.ABC, Generic[State]):
                 self.assisted_games.add(self.state.game)
             case events.MatchRemoved():
                 self.is_removed = True
-                self.is_absorbed |= self._has_been_blanked(version)
+                self.is_absorbed |= self._is_format_2_absorption(version)
             case events.MatchRestored():
                 self.is_removed = False
             case events.MatchAbsorbed():
@@ -171,7 +171,7 @@ class EventTree(abc.ABC, Generic[State]):
             case _:
                 raise ValueError(f"{event.type} is not valid at version {version}")
 
-    def _has_been_blanked(self, removal_version: int) -> bool:
+    def _is_format_2_absorption(self, removal_version: int) -> bool:
         """Format 2 absorbed a match by a new root, an empty game and a removal, in a row."""
         return 1 < self.root == self.head - 1 == removal_version - 2
 

@@ -59,8 +59,8 @@ def list_notes(match):
 
 
 def test_corrected_match_equals_one_that_was_entered_correctly(log):
-    slip = create_turn((5, 2), (13, 5), (13, 2))
-    match = transcribe_match(log, [TURNS[0], slip, *TURNS[2:], [Concede(1, 1)]])
+    wrong_turn = create_turn((5, 2), (13, 5), (13, 2))
+    match = transcribe_match(log, [TURNS[0], wrong_turn, *TURNS[2:], [Concede(1, 1)]])
     assert match.rebase_line(2, 3, [TURNS[1]]) is None
     expected_match = transcribe_match(log, [*TURNS, [Concede(1, 1)]])
     assert list_line_events(match) == list_line_events(expected_match)

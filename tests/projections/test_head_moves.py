@@ -52,12 +52,12 @@ def test_first_attempt_of_merged_copies_is_the_earliest_in_time(log):
 @pytest.mark.parametrize("is_format_2", [False, True])
 def test_absorbed_match_has_no_rows(log, is_format_2):
     match = create_won_game(log)
-    blanking_events = [
+    format_2_events = [
         events.MatchCorrected(config=match.state.config),
         events.GameStarted(by="auto", game=1, score=(0, 0), crawford=False),
         events.MatchRemoved(),
     ]
-    append_events(match, *(blanking_events if is_format_2 else [events.MatchAbsorbed(into="a")]))
+    append_events(match, *(format_2_events if is_format_2 else [events.MatchAbsorbed(into="a")]))
     assert query_rows(log, "SELECT match FROM matches UNION SELECT match FROM games") == []
 
 
@@ -77,7 +77,7 @@ def test_take_at_four_times_the_cube_is_a_beaver(log):
     assert entries[-1].kind == "beaver"
 
 
-def test_undone_roll_and_play_with_real_dice_are_slips(log):
+def test_undone_roll_and_play_with_real_dice_are_corrections(log):
     match = start_match(log, dice="typed", first_side=0, doubling=False)
     match.execute_command(Roll((6, 5)))
     match.execute_command(create_move((24, 6), (18, 5), end_turn=True))
