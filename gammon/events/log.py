@@ -1,7 +1,6 @@
 """The append-only log of events."""
 
 import contextlib
-import functools
 import importlib
 import sqlite3
 from pathlib import Path
@@ -63,9 +62,6 @@ class StoredEvent(NamedTuple):
     version: int
     time: str
     event: Event
-
-
-_create_stored_event = functools.partial(tuple.__new__, StoredEvent)
 
 
 class VersionConflictError(GammonError):
@@ -231,7 +227,7 @@ class EventLog:
             with contextlib.suppress(ValueError):
                 # Column-wise `map` loops run in C; verification reads millions of events.
                 events = decode_events(zip(type_names, schema_versions, data))
-                return map(_create_stored_event, zip(versions, timestamps, events))
+                return map(StoredEvent, versions, timestamps, events)
         return _decode_corrupt_rows(stream, after_version, rows, skips_corrupt_events, allows_gaps)
 
     def read_encoded_events(self, stream: str) -> list[EncodedEvent]:

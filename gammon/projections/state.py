@@ -1,6 +1,5 @@
 """The state of a match, and how each game event changes it. Rules are not checked here."""
 
-import functools
 from typing import Any, Callable, Literal, NamedTuple, Optional
 
 from gammon.events import match as events
@@ -133,7 +132,7 @@ class MatchState(NamedTuple):
         return event.type == "beavered"
 
 
-_create_state = functools.partial(tuple.__new__, MatchState)  # `_make` without its Python call
+_create_state = MatchState._make
 
 
 def create_initial_state(config: MatchConfig) -> MatchState:

@@ -35,7 +35,7 @@ class Turn(NamedTuple):
         rule_set, previous_board, dice, head_minimum = self
         board = bytearray(previous_board)
         hit = movement.move_checker(rule_set, board, source, source - die if source > die else OFF)
-        next_turn = _create_turn((rule_set, bytes(board), _remove_die(dice, die), head_minimum))
+        next_turn = Turn(rule_set, bytes(board), _remove_die(dice, die), head_minimum)
         return _create_step(source, die, hit), next_turn
 
     def apply_steps(self, steps: Iterable[Step]) -> "Turn":
@@ -47,9 +47,7 @@ class Turn(NamedTuple):
 
 StepResults = dict[Step, Turn]
 
-# Faster than the constructors: verifying a log applies millions of steps.
-_create_step = functools.cache(Step)
-_create_turn = functools.partial(tuple.__new__, Turn)
+_create_step = functools.cache(Step)  # verifying a log applies millions of steps
 
 
 @functools.cache
@@ -62,7 +60,7 @@ def begin_turn(rule_set: RuleSet, board: Board, dice: Dice) -> Turn:
     high_die, low_die = dice if dice[0] > dice[1] else dice[::-1]
     remaining_dice = (high_die,) * 4 if high_die == low_die else (high_die, low_die)
     head_minimum = movement.get_head_minimum(rule_set, board, high_die, low_die)
-    return _create_turn((rule_set, board, remaining_dice, head_minimum))
+    return Turn(rule_set, board, remaining_dice, head_minimum)
 
 
 def generate_possible_steps(turn: Turn, max_source: int = BAR) -> Iterator[tuple[Step, Turn]]:
