@@ -1,8 +1,11 @@
 """Measures import speed, and validates position ids and exports against GNU Backgammon.
 
-Usage: python -m bench.exchange [--short]
+Usage: python -m bench.exchange [--short] [--matches DIRECTORY] [--only {imports,moves,gnubg}]
+
+Generating 1,000 matches takes minutes, so --matches keeps them in DIRECTORY for the next run.
 """
 
+import argparse
 import contextlib
 import itertools
 import random
@@ -105,7 +108,17 @@ def generate_match_texts(match_count):
                 else choose_computer_command(engine, state, match.id)
             )
             match.execute_command(command, by="computer")
-        yield export_match(log, match.id, "mat")
+        yield re.sub(r"; \[Gammon ID.*\n", "", export_match(log, match.id, "mat"))
+
+
+def load_match_texts(directory, match_count):
+    """Read `match_count` matches from `directory`, after generating those that it lacks."""
+    directory.mkdir(parents=True, exist_ok=True)
+    paths = [directory / f"{index}.mat" for index in range(match_count)]
+    missing_paths = [path for path in paths if not path.exists()]
+    for path, text in zip(missing_paths, generate_match_texts(len(missing_paths))):
+        path.write_text(text)
+    return [path.read_text() for path in paths]
 
 
 def measure_import(label, log_path, path):
@@ -167,19 +180,29 @@ def measure_large_file(directory, match_texts):
     thread = threading.Thread(target=import_in_thread)
     thread.start()
     measure_moves("in a thread, as the window runs it", directory / "thread.db", thread.is_alive)
-    command = [*GAMMON_COMMAND, "--db", directory / "process.db", "import", directory / "matches"]
+    command = [*GAMMON_COMMAND, "--db", directory / "process.db", "import", path]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         measure_moves("by the command", directory / "process.db", lambda: process.poll() is None)
 
 
-def run_benchmarks(is_short):
+def run_benchmarks():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--short", action="store_true")
+    parser.add_argument("--matches", type=Path)
+    parser.add_argument("--only", choices=["imports", "moves", "gnubg"])
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary_directory:
-        match_texts = list(generate_match_texts(100 if is_short else 1000))
-        measure_imports(Path(temporary_directory), match_texts)
-        measure_large_file(Path(temporary_directory), match_texts)
-        check_position_ids(random.Random(1))
-        check_exports(random.Random(2), Path(temporary_directory), 8 if is_short else 200)
+        directory = Path(temporary_directory)
+        match_directory = options.matches or directory / "generated"
+        match_count = 100 if options.short else 1000
+        if options.only in (None, "imports"):
+            measure_imports(directory, load_match_texts(match_directory, match_count))
+        if options.only in (None, "moves"):
+            measure_large_file(directory, load_match_texts(match_directory, match_count))
+        if options.only in (None, "gnubg"):
+            check_position_ids(random.Random(1))
+            check_exports(random.Random(2), directory, 8 if options.short else 200)
 
 
 if __name__ == "__main__":
-    run_benchmarks("--short" in sys.argv)
+    run_benchmarks()

@@ -123,6 +123,22 @@ def add_imported_positions(
     return outcomes
 
 
+def list_saved_versions(log: EventLog, match_id: str) -> set[int]:
+    """Return the versions of `match_id` at which positions were saved."""
+    entries = _POSITIONS.load_state(log).values()
+    return {entry.version for entry in entries if entry.match_id == match_id and entry.version}
+
+
+def relink_saved_positions(
+    log: EventLog, old_match_id: str, new_match_id: str, versions: dict[int, int]
+) -> None:
+    """Link the positions of `old_match_id` to `new_match_id`. `versions` maps old to new."""
+    for entry in list(_POSITIONS.load_state(log).values()):
+        if entry.match_id == old_match_id:
+            version = versions.get(entry.version or 0)
+            _append_entry(log, entry._replace(match_id=new_match_id, version=version))
+
+
 def remove_position(log: EventLog, saved_position: SavedPosition) -> None:
     append_event(
         log,

@@ -20,8 +20,14 @@ from gammon.formats.record import (
 )
 from gammon.i18n import gettext
 from gammon.importing.results import FinalState, resolve_game_result
-from gammon.rules.board import Board, has_won, swap_sides
-from gammon.rules.movement import BAR, OPPONENT, get_closed_mask
+from gammon.rules.board import Board, Dice, has_won, swap_sides
+from gammon.rules.movement import (
+    BAR,
+    OPPONENT,
+    RuleSet,
+    count_checkers_to_close,
+    get_opponent_point,
+)
 from gammon.rules.position import MAX_CUBE_VALUE, MAX_MATCH_LENGTH, ScoringContext
 from gammon.rules.scoring import compute_win_size, is_crawford_game
 from gammon.rules.turn import Steps, Turn, begin_turn, find_steps, generate_plays
@@ -32,7 +38,9 @@ MAX_SCORE = 10**8
 MAX_ILLEGAL_PLAY_COUNT = 50  # and one more for each game; each costs a search of all legal plays
 
 # Validating each instance of these frequent, immutable events would dominate the import time.
-_create_step = functools.cache(events.Moved)
+_create_step = functools.cache(
+    lambda side, point, die: events.Moved(by="human", side=side, point=point, die=die)
+)
 _create_turn_end = functools.cache(events.TurnEnded)
 
 
@@ -74,6 +82,41 @@ def _resolve_play(turn: Turn, recorded_board: Board) -> Optional[tuple[Steps, Bo
     ]
     plays_with_more_hits.sort(key=lambda play: play[1][OPPONENT + BAR])
     return next(iter(plays_with_more_hits), None)
+
+
+def _list_entering_dice(rule_set: RuleSet, board: Board) -> tuple[int, ...]:
+    min_count = count_checkers_to_close(rule_set)
+    return tuple(
+        die
+        for die in range(1, 7)
+        if board[OPPONENT + get_opponent_point(rule_set, BAR - die)] < min_count
+    )
+
+
+def _list_written_steps(
+    rule_set: RuleSet, play: Play, board: Board
+) -> Optional[list[tuple[int, int]]]:
+    """Return each (point, die) of `play`, whose hops gave `board`, if it needs no search.
+
+    That holds for a dance, and for a play that uses every die in a hop of its own, bears nothing
+    off and leaves the bar empty. The steps are then legal, and in the order of `find_steps`.
+    """
+    if play.result or rule_set.has_head_rule or rule_set.has_prime_rule:
+        return None
+    if board[BAR]:
+        can_enter = any(die in play.dice for die in _list_entering_dice(rule_set, board))
+        return None if play.hops or can_enter else []
+    steps = sorted([(point, point - target) for point, target in play.hops if target], reverse=True)
+    dice = [die for _, die in steps]
+    if len(steps) != len(play.hops) or sorted(dice) != _list_dice(play.dice):
+        return None
+    is_low_die_first = dice[0] < dice[1] and steps[0][0] - dice[0] == steps[1][0]
+    return None if is_low_die_first else steps
+
+
+@functools.cache
+def _list_dice(dice: Dice) -> list[int]:
+    return sorted(dice) * (2 if dice[0] == dice[1] else 1)
 
 
 def _format_recorded_roll(action: Play | UnplayedRoll) -> str:
@@ -261,9 +304,9 @@ class _Converter:
         is_opening = self._is_opening and high_die != low_die and self._variant.plays_opening_throw
         self._is_opening, entering_dice = False, None
         if self._board[BAR]:
-            closed_mask = get_closed_mask(self._rule_set, self._board)
-            entering_dice = tuple(die for die in range(1, 7) if not closed_mask >> (BAR - die) & 1)
+            entering_dice = _list_entering_dice(self._rule_set, self._board)
         roll = events.Rolled.construct(  # its values are checked above, and few rolls recur
+            type="rolled",
             by="human",
             side=action.side,
             game=self._game_number,
@@ -276,12 +319,17 @@ class _Converter:
 
     def _add_play(self, play: Play, recorded_board: Board) -> bool:
         """Append the events of `play`, and return whether it is legal."""
-        side, turn = play.side, begin_turn(self._rule_set, self._board, play.dice)
+        side = play.side
+        written_steps = _list_written_steps(self._rule_set, play, recorded_board)
+        if written_steps is not None:
+            self._events += [_create_step(side, point, die) for point, die in written_steps]
+            self._board = recorded_board
+            self._end_turn("human")
+            return True
+        turn = begin_turn(self._rule_set, self._board, play.dice)
         if resolved_play := _resolve_play(turn, recorded_board):
             steps, self._board = resolved_play
-            self._events += [
-                _create_step(by="human", side=side, point=point, die=die) for point, die, _ in steps
-            ]
+            self._events += [_create_step(side, point, die) for point, die, _ in steps]
         else:
             self._illegal_play_count += 1
             if self._illegal_play_count > MAX_ILLEGAL_PLAY_COUNT + len(self._record.games):
@@ -366,11 +414,8 @@ class _Converter:
             )
             self._events.append(event)
         self._board, self._side, self._has_started = setup.board, setup.side, True
-        self._cube_value, self._cube_owner, self._answering_side = (
-            setup.cube,
-            setup.cube_owner,
-            None,
-        )
+        self._cube_value, self._cube_owner = setup.cube, setup.cube_owner
+        self._answering_side = None
 
     def _end_game(self, game: GameRecord, next_game: Optional[GameRecord]) -> None:
         if game.result:

@@ -52,9 +52,8 @@ def write_games(stored: MatchCopy, games: dict[int, Game], config: MatchConfig) 
 
 def _select_game(stored: MatchCopy, incoming: MatchCopy, number: int) -> Optional[Game]:
     old_game, new_game = stored.games.get(number), incoming.games.get(number)
-    old_rank, new_rank = _rank_game(stored, number, new_game), _rank_game(
-        incoming, number, old_game
-    )
+    old_rank = _rank_game(stored, number, new_game)
+    new_rank = _rank_game(incoming, number, old_game)
     if old_rank == new_rank and old_game and new_game and old_game.contains_game(new_game):
         return old_game
     return old_game if old_rank > new_rank else new_game

@@ -62,7 +62,8 @@ def _is_same_match(
     is_long = shared_count >= LONG_ACTION_COUNT
     if is_long and not are_contradictory(stored, incoming):
         return True
-    if not stored.config.is_recorded:
+    is_transcribed = stored.config.is_transcribed or incoming.config.is_transcribed
+    if not stored.config.is_recorded or is_transcribed:
         return False
     has_same_names = have_same_names(players, stored.names, incoming.names)
     if is_long:

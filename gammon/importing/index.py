@@ -10,6 +10,7 @@ from gammon.events.match import Rolled
 from gammon.importing.copies import get_description
 from gammon.projections.base import Projection, Row
 from gammon.projections.summary import ScoreTree, load_score_tree
+from gammon.projections.tables import Batch, BatchRows, store_batch_rows
 
 _KEY_LENGTH = 12  # dice
 _MIN_LONG_ROLL_COUNT = 10  # in a match that may have `identity.LONG_ACTION_COUNT` actions
@@ -77,6 +78,14 @@ class ImportIndex(Projection):
 
 
 IMPORT_INDEX = ImportIndex()
+
+
+def store_index_rows(log: EventLog, rows: Sequence[IndexRow], checkpoint: int) -> None:
+    """Store `rows` of the only match changed since `checkpoint`, which saves reading it back."""
+    batch = Batch([rows[0].match], checkpoint, log.get_last_position())
+    values = [tuple(vars(row).values()) for row in rows]
+    store_batch_rows(log, IMPORT_INDEX, batch, BatchRows({"import_keys": values}, [None]))
+
 
 _SAME_DICE_SQL = """SELECT match FROM import_keys WHERE dice IN (SELECT value FROM json_each(?))
     GROUP BY match HAVING sum(length(dice)) >= ?"""

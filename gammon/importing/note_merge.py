@@ -16,7 +16,7 @@ def merge_notes(stored: MatchCopy, incoming: MatchCopy) -> None:
     source = incoming.timeline
     versions = _list_live_versions(source)
     targets = {
-        version: _find_same_version(stored, incoming, version)
+        version: find_same_version(stored, incoming, version)
         for version in source.note_histories
         if version in versions
     }
@@ -81,7 +81,7 @@ def _merge_comment(stored: MatchCopy, text: str, target: int, is_export: bool) -
     stored.append_events(reduce(Note.merge_note, notes, Note()).list_comment_events(text, target))
 
 
-def _find_same_version(stored: MatchCopy, incoming: MatchCopy, version: int) -> int:
+def find_same_version(stored: MatchCopy, incoming: MatchCopy, version: int) -> int:
     """Return the version in `stored` of the event `version` of `incoming`, after corrections."""
     node = incoming.timeline.nodes[version]
     number = node.state.game

@@ -14,6 +14,8 @@ from gammon.importing.game_merge import write_games
 from gammon.importing.games import Game
 from gammon.importing.merger import MatchMerger
 from gammon.play.profile import merge_players
+from gammon.play.rebase import rebase_line
+from gammon.projections.actions import list_actions
 from gammon.projections.profile import COMPUTER
 
 
@@ -27,6 +29,7 @@ def repair_match(
     if not stored.is_legacy or file.is_lossless:
         return
     is_release_1 = is_release_1_import(stored.timeline)
+    first_game_number = min(file.games)
     file, _ = identity.align_copy(merger.players, stored, file)
     if not (
         identity.have_same_names(merger.players, stored.names, file.names)
@@ -39,6 +42,11 @@ def repair_match(
         )
     ):
         return
+    # Earlier releases added 1 to the numbers of an SGF file that already counts from 1.
+    is_misnumbered = first_game_number == 1 and min(file.games) == min(stored.games) == 2
+    if is_misnumbered and stored.games[2].score == (0, 0):
+        _renumber_games(stored, -1)
+        file = file.align_events(False, -1)
     games = {
         number: stored.games[number] if _is_read_correctly(stored, number, game) else game
         for number, game in file.games.items()
@@ -55,6 +63,13 @@ def repair_match(
         description = description.copy(update={"started": started})
     if description != stored.timeline.description:
         stored.append_events([description])
+
+
+def _renumber_games(stored: MatchCopy, game_offset: int) -> None:
+    """Write the line again under a new root, so that each note stays with its action."""
+    timeline = stored.align_events(False, game_offset).timeline
+    action_count = len(list_actions(timeline))
+    stored.append_events(rebase_line(timeline, action_count, action_count, [], stored.config))
 
 
 def _is_reading_of(game: Game, file_game: Optional[Game], is_release_1: bool) -> bool:

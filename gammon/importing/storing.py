@@ -1,8 +1,13 @@
 """Finds each match's stored copies and appends to the log, both in one transaction."""
 
 import time
+from dataclasses import replace
 
-from gammon.analysis.collections import add_imported_positions
+from gammon.analysis.collections import (
+    add_imported_positions,
+    list_saved_versions,
+    relink_saved_positions,
+)
 from gammon.analysis.rollout_exchange import import_rollout_events, list_match_rollout_events
 from gammon.errors import GammonError
 from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event
@@ -13,9 +18,10 @@ from gammon.i18n import gettext
 from gammon.importing.copies import MatchCopy
 from gammon.importing.duplicates import find_candidate_ids, load_copies
 from gammon.importing.identity import are_contradictory, identify_copy
-from gammon.importing.index import IMPORT_INDEX
+from gammon.importing.index import IMPORT_INDEX, store_index_rows
 from gammon.importing.loading import LoadedItem
 from gammon.importing.merger import MatchMerger, merge_removals
+from gammon.importing.note_merge import find_same_version
 from gammon.importing.preparation import PreparedMatch, PreparedPosition, hash_text
 from gammon.importing.repair import repair_match
 from gammon.importing.report import FileReport, ImportReport
@@ -85,9 +91,8 @@ class ImportStore:
     def _store_next_match(self) -> None:
         log, (match, file_report) = self._log, self._matches.pop(0)
         update_projection(log, IMPORT_INDEX)
-        other_ids = find_candidate_ids(log, self._players, match.names, match.index_rows) - {
-            match.id
-        }
+        other_ids = find_candidate_ids(log, self._players, match.names, match.index_rows)
+        other_ids.discard(match.id)
         if not (other_ids or match.is_lossless):  # the usual case needs no costly savepoint
             self._store_match(match, other_ids, file_report)
             return
@@ -109,6 +114,10 @@ class ImportStore:
         last_position = log.get_last_position()
         if not other_ids and not log.get_stream_version(match.id):
             match_id, is_new = self._append_match(match, merger), True
+            if not match.is_lossless:
+                white, black = map(self._get_player_id, match.names)
+                rows = [replace(row, white=white, black=black) for row in match.index_rows]
+                store_index_rows(log, rows, last_position)
         elif not other_ids and self._is_stored_unchanged(match):
             match_id, is_new = match.id, False
         else:
@@ -191,6 +200,11 @@ class ImportStore:
         copy.append_events([MatchAbsorbed(into=target.id)])
         copy.save_events(log)
         import_rollout_events(log, target.id, list_match_rollout_events(log, copy.id))
+        versions = {
+            version: find_same_version(target, aligned_copy, version)
+            for version in list_saved_versions(log, copy.id) & copy.timeline.nodes.keys()
+        }
+        relink_saved_positions(log, copy.id, target.id, versions)
         report.added_ids = [match_id for match_id in report.added_ids if match_id != copy.id]
         for match_ids in (report.match_ids, report.updated_ids):
             match_ids[:] = [target.id if each_id == copy.id else each_id for each_id in match_ids]

@@ -1,7 +1,10 @@
 """The events and results that a file's games become."""
 
+import random
+
 import pytest
 
+from gammon.formats.plays import apply_hops
 from gammon.formats.record import (
     ClaimedResult,
     CubeAction,
@@ -10,12 +13,15 @@ from gammon.formats.record import (
     Play,
     PositionSetup,
     RecordConfig,
+    UnplayedRoll,
 )
 from gammon.importing.conversion import convert_record
 from gammon.play.decide import create_roll_event
 from gammon.projections.timeline import Timeline
 from gammon.rules.board import create_board, swap_sides
 from gammon.rules.position import MAX_CUBE_VALUE
+from gammon.rules.turn import begin_turn, generate_plays
+from gammon.rules.variants import BACKGAMMON
 from tests.helpers.exchange import import_records
 from tests.helpers.formats import generate_records
 from tests.helpers.importing import (
@@ -167,3 +173,28 @@ def test_results_mark_an_imported_player_with_the_computers_name(path, tmp_path)
     invoke_command(path, "import", write_file(tmp_path, PLAIN.replace("Ann", "Computer")))
     output = invoke_command(path, "results").stdout
     assert output.count("(imported)") == output.count("Computer (imported)") == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hops_convert_like_the_board_that_they_give(seed):
+    """A play that has only a result always takes the full search for its steps."""
+    rng, rule_set, board = random.Random(seed), BACKGAMMON.rule_set, BACKGAMMON.start
+    plays_with_hops, plays_with_results = [], []
+    for index in range(60):
+        dice = rng.randint(1, 6), rng.randint(1, 6)
+        steps, _ = rng.choice(list(generate_plays(begin_turn(rule_set, board, dice))))
+        hops = tuple((step.source, step.target) for step in steps)
+        if rng.random() < 0.2:
+            hops = hops[:-1]  # an illegal play
+        board = apply_hops(rule_set, board, hops)
+        plays_with_hops.append(Play(index % 2, dice, hops))
+        plays_with_results.append(Play(index % 2, dice, result=board))
+        board = swap_sides(board)
+    games = (
+        GameRecord(1, (0, 0), [*plays, UnplayedRoll(0, (2, 1))])
+        for plays in (plays_with_hops, plays_with_results)
+    )
+    actual, expected = (
+        convert_record(MatchRecord(("Ann", "Bob"), RecordConfig(), [game])) for game in games
+    )
+    assert actual == expected

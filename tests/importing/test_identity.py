@@ -7,12 +7,14 @@ from datetime import datetime, timezone
 import pytest
 from freezegun import freeze_time
 
+from gammon.analysis.collections import list_saved_positions, save_position
 from gammon.application.exporter import export_match
 from gammon.application.maintenance import find_integrity_errors
 from gammon.events.log import EventLog
 from gammon.formats.record import UnplayedRoll
 from gammon.formats.record_builder import build_match_record
 from gammon.importing.duplicates import find_duplicate_matches
+from gammon.importing.index import IMPORT_INDEX
 from gammon.play import commands
 from gammon.play.aggregate import MatchAggregate
 from gammon.play.profile import (
@@ -24,6 +26,8 @@ from gammon.play.profile import (
 )
 from gammon.projections.history import list_matches
 from gammon.projections.profile import PlayerRegistry
+from gammon.projections.tables import find_incorrect_rows, read_checkpoint
+from gammon.rules.position_record import PositionRecord
 from tests.helpers.exchange import (
     START_TIME,
     change_last_play,
@@ -262,6 +266,34 @@ def test_verify_finds_copies_and_an_import_joins_them(log, path, tmp_path, dupli
     assert list_comments(get_only_record(log)) == ["On the copy"]
     assert sum(row["rolls"] for row in query_json(path, "dice")) == 72
     assert [entry.event.type for entry in log.read_stream("abc")][-1] == "match_absorbed"
+
+
+def test_saved_position_is_linked_to_the_match_that_absorbs_its_copy(log, tmp_path):
+    record = create_record()
+    [match_id] = import_records(log, tmp_path, record).added_ids
+    other_log = EventLog(None)
+    [copy_id] = import_records(other_log, tmp_path, select_games(record, 1)).added_ids
+    first_event = next(log.read_stream(match_id))  # it has this history's player ids
+    log.append_stored_events("abc", 0, [first_event, *other_log.read_stream(copy_id, 1)])
+    version, position = 4, MatchAggregate(log, "abc").timeline.nodes[4].state.position
+    save_position(log, PositionRecord(position, 0), "Openings", "Note", ["tag"], "abc", version)
+    import_records(log, tmp_path, record)
+    [entry] = list_saved_positions(log)
+    assert (entry.match_id, entry.note, entry.tags) == (match_id, "Note", ("tag",))
+    state = MatchAggregate(log, match_id).timeline.nodes[entry.version].state
+    assert (state.game, state.position) == (2, position)
+
+
+def test_empty_transcriptions_with_equal_names_are_not_copies(log, tmp_path):
+    for _ in range(2):
+        start_match(log, length=5, dice="imported", is_transcribed=True)
+    assert list(find_duplicate_matches(log)) == []
+
+
+def test_index_rows_of_a_new_match_equal_rebuilt_ones(log, tmp_path):
+    match_ids = import_records(log, tmp_path, create_record(), create_record(seed=2)).added_ids
+    assert read_checkpoint(log, IMPORT_INDEX) == log.get_last_position()
+    assert list(find_incorrect_rows(log, IMPORT_INDEX, match_ids)) == []
 
 
 def test_removed_copy_does_not_remove_the_match(log, tmp_path, duplicate_ids):

@@ -10,7 +10,9 @@ from gammon.events.log import EventLog
 from gammon.events.profile import PLAYERS, PlayerNamed
 from gammon.formats.record_builder import build_match_record
 from gammon.importing.importer import import_paths
+from gammon.play.aggregate import MatchAggregate
 from gammon.play.profile import append_event
+from gammon.projections.actions import list_actions
 from gammon.projections.history import list_matches
 from gammon.projections.profile import PlayerRegistry
 from tests.helpers.importing import (
@@ -40,6 +42,10 @@ IMPORTS_BY_RELEASE = {
 def open_frozen_history(path, release):
     shutil.copy(ROOT / f"tests/frozen/misread-imports-{release}.db", path)
     return EventLog(path)
+
+
+def is_misnumbered(log, match_id):
+    return build_match_record(log, match_id).games[0].number == 2
 
 
 def describe_row(row):
@@ -86,6 +92,18 @@ def test_ignored_position_is_set_up(path):
     log = open_frozen_history(path, 2)
     [match_id] = import_paths(log, [SAMPLE_DIRECTORY / "set-pos-silent.mat"]).updated_ids
     assert build_match_record(log, match_id).source.timeline.state.config.setup
+
+
+def test_misnumbered_sgf_games_are_renumbered_with_their_notes(path):
+    log, sgf_path = open_frozen_history(path, 2), SAMPLE_DIRECTORY / "spec-game1.sgf"
+    [match_id] = [row.id for row in list_matches(log) if is_misnumbered(log, row.id)]
+    match = MatchAggregate(log, match_id)
+    match.write_note(list_actions(match.timeline)[1].version, "On the first roll")
+    assert import_paths(log, [sgf_path]).updated_ids == [match_id]
+    games = build_match_record(log, match_id).games
+    assert [(game.number, game.score) for game in games] == [(1, (0, 0)), (2, (1, 0))]
+    assert "On the first roll" in games[0].actions[0].comment
+    assert import_paths(log, [sgf_path]).known_count == 1
 
 
 @pytest.mark.parametrize(
