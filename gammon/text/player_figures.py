@@ -84,6 +84,7 @@ def list_result_figures(profiles: Sequence[PlayerProfile]) -> list[Figure]:
                 title, [format_count(row.wins_by_kind.get(kind, 0)) for row in all_results], True
             )
             for kind, title in get_win_titles(all_results).items()
+            if any(row.wins_by_kind.get(kind) for row in all_results)
         ),
     ]
     if any(row.matches_won or row.matches_lost for row in all_results):

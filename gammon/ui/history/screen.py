@@ -35,6 +35,7 @@ from gammon.ui.widgets.table_layout import iterate_cells
 
 PAGE_SIZE = 100  # the PR of later rows is loaded when first needed
 MIN_NAME_WIDTH = 140
+UNTRUNCATED_WIDTH = 300  # a `min_width` above the width of any date, number or label
 MIN_EVENT_WIDTH = 120
 _CSV_COLUMN_KEYS = "date white white_pr black black_pr score length variant status event".split()
 _STATUS_PREDICATES: dict[str, Callable[[MatchRow], object]] = {
@@ -172,7 +173,7 @@ class HistoryScreen(RecordsScreen):
         def format_status(row: MatchRow) -> Cell:
             return Cell(format_match_status(row), "muted" if row.finished else "warning")
 
-        return {
+        columns = {
             "date": Column(gettext("Date"), format_date, lambda row: row.started or ""),
             "white": self._create_player_column(WHITE),
             "black": self._create_player_column(BLACK),
@@ -195,6 +196,10 @@ class HistoryScreen(RecordsScreen):
                 min_width=MIN_EVENT_WIDTH,
                 drop_order=1,
             ),
+        }
+        return {  # all are flexible, so that the spare width spaces them evenly
+            key: column._replace(min_width=column.min_width or UNTRUNCATED_WIDTH)
+            for key, column in columns.items()
         }
 
     def _create_player_column(self, side: int) -> Column:

@@ -96,7 +96,7 @@ class NewGameScreen(Screen):
         self.form.show_choices(choices.copy(update=self._requested_choices), self._record)
         self._loaded_choices = self.form.read_choices(ignores_errors=True)
         self.unfinished_list.set_rows(history.list_unfinished_matches(app.log))
-        if self.unfinished_list.rows:
+        if self.unfinished_list.rows and not self._record:
             self._list_card.pack(fill="both", expand=True)
         else:
             self._list_card.pack_forget()

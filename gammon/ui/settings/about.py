@@ -111,7 +111,7 @@ class AboutScreen(Screen):
             content,
             [
                 Column("", lambda row: Cell(_format_keys(row[0]), is_bold=True)),
-                Column("", lambda row: row[1], min_width=200),
+                Column("", lambda row: Cell(row[1]), min_width=200),
             ],
         )
         self.key_table.pack(fill="both", expand=True)

@@ -42,6 +42,6 @@ def test_loss_on_time_and_decision_times_reach_history_and_results(window, log):
     window.wait_until_idle()
     figure_table = window.screen.page.figure_table
     win_rows = [(row.title, *row.texts) for row in figure_table.rows if row.is_detail]
-    assert ("On time", "1") in win_rows
+    assert win_rows == [("On time", "1")]
     window.click_button("Skill")
     assert ["Time per decision", "8.0 s"] in figure_table.iterate_cells()
