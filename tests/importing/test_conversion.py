@@ -18,7 +18,7 @@ from gammon.formats.record import (
 from gammon.importing.conversion import convert_record
 from gammon.play.decide import create_roll_event
 from gammon.projections.timeline import Timeline
-from gammon.rules.board import create_board, swap_sides
+from gammon.rules.board import create_board, has_won, swap_sides
 from gammon.rules.position import MAX_CUBE_VALUE
 from gammon.rules.turn import begin_turn, generate_plays
 from gammon.rules.variants import BACKGAMMON
@@ -180,18 +180,20 @@ def test_hops_convert_like_the_board_that_they_give(seed):
     """A play that has only a result always takes the full search for its steps."""
     rng, rule_set, board = random.Random(seed), BACKGAMMON.rule_set, BACKGAMMON.start
     plays_with_hops, plays_with_results = [], []
-    for index in range(60):
+    for index in range(100):
         dice = rng.randint(1, 6), rng.randint(1, 6)
         steps, _ = rng.choice(list(generate_plays(begin_turn(rule_set, board, dice))))
         hops = tuple((step.source, step.target) for step in steps)
         if rng.random() < 0.2:
             hops = hops[:-1]  # an illegal play
         board = apply_hops(rule_set, board, hops)
+        if has_won(board):
+            break
         plays_with_hops.append(Play(index % 2, dice, hops))
         plays_with_results.append(Play(index % 2, dice, result=board))
         board = swap_sides(board)
     games = (
-        GameRecord(1, (0, 0), [*plays, UnplayedRoll(0, (2, 1))])
+        GameRecord(1, (0, 0), [*plays, UnplayedRoll(len(plays) % 2, (2, 1))])
         for plays in (plays_with_hops, plays_with_results)
     )
     actual, expected = (
