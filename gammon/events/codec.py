@@ -1,8 +1,9 @@
 """Converts events to and from their stored form, and upcasts those of older schema versions."""
 
+import functools
 import json
 import re
-from typing import Any, Callable, Iterable
+from typing import Any, Callable, Iterable, cast
 
 from pydantic import ValidationError
 
@@ -51,12 +52,23 @@ _frequent_encodings: dict[tuple[Any, ...], str] = {}
 
 def encode_event(event: Event) -> str:
     """Return the JSON that the log stores for `event`, in the current schema version."""
+    if event.type == "rolled":
+        roll = cast(match.Rolled, event)
+        template = _build_roll_template(roll.by, roll.side, roll.dice, roll.opening, roll.entries)
+        return template % (roll.game, roll.turn)
     if event.type not in _FREQUENT_TYPES:
         return encode_json(event)
     cache_key = tuple(vars(event).values())
     return _frequent_encodings.get(cache_key) or _frequent_encodings.setdefault(
         cache_key, encode_json(event)
     )
+
+
+@functools.cache
+def _build_roll_template(*values: Any) -> str:
+    """Return the JSON of a roll with `%d` for `game` and `turn`, in which most rolls differ."""
+    fields = dict(zip(("by", "side", "dice", "opening", "entries"), values))
+    return encode_json(match.Rolled.construct(game="%d", turn="%d", **fields)).replace('"%d"', "%d")
 
 
 def decode_event(event_type: str, schema_version: int, data: bytes) -> Event:

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from gammon.events.base import Event
+from gammon.events.base import Event, encode_json
 from gammon.events.codec import SCHEMA_VERSION, decode_event, encode_event
 from gammon.events.log import EventLog
 from gammon.events.match import RetryOffered, Rolled
@@ -80,3 +80,9 @@ def test_rolls_that_differ_only_in_game_and_turn_decode_to_their_own(fields):
         assert decode_event("rolled", SCHEMA_VERSION, data) == event
         with pytest.raises(ValueError, match="dice"):
             decode_event("rolled", SCHEMA_VERSION, data.replace(b"[6,1]", b"[7,1]"))
+
+
+def test_template_of_a_roll_encodes_every_field():
+    event = Rolled(by="auto", side=1, game=2, turn=3, dice=(6, 1), opening=True, entries=(1,))
+    assert None not in vars(event).values()
+    assert encode_event(event) == encode_json(event)
