@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN = .venv/bin
 
 # The tests that touch files, processes, locks, encodings and the window.
-WINDOWS_TESTS = tests/events tests/importing tests/formats tests/application tests/cli tests/ui tests/test_platforms.py
+WINDOWS_TESTS = tests/test_platforms.py tests/events tests/importing/test_sources.py tests/cli/test_cli.py \
+	tests/analysis/test_processes.py $(addprefix tests/application/test_,analysis_queue.py open_requests.py) \
+	$(addprefix tests/ui/,test_desktop.py test_importing.py test_open_files.py test_recovery.py play/test_board_input.py)
 # Wine needs a display, and its own one keeps the keyboard focus from the desktop.
 WINE_PYTHON = xvfb-run --auto-servernum --server-args="-screen 0 2200x1400x24 -dpi 96" tools/wine python
 

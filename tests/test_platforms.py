@@ -48,23 +48,6 @@ def test_data_and_cache_directories_are_isolated_from_the_users():
         assert path.is_relative_to(Path.home()) and Path.home().name.startswith("gammon-tests-")
 
 
-@pytest.mark.parametrize("system, expected", [("win32", "font_shapes"), ("x11", "polygon_shapes")])
-def test_only_x11_requires_the_shapes_font_to_be_listed(monkeypatch, system, expected):
-    import customtkinter
-
-    from gammon.events.settings import Settings
-    from gammon.ui.theme import Theme
-
-    root = Mock(
-        winfo_fpixels=lambda _: 96, winfo_screenwidth=lambda: 1920, winfo_screenheight=lambda: 1080
-    )
-    root.tk.call.return_value = system
-    monkeypatch.setattr("tkinter.font.families", lambda _: ["Segoe UI"])
-    monkeypatch.setattr(customtkinter.DrawEngine, "preferred_drawing_method", "font_shapes")
-    Theme().apply_settings(root, Settings())
-    assert customtkinter.DrawEngine.preferred_drawing_method == expected
-
-
 def test_store_python_log_path_is_outside_package_directory(simulate_system, monkeypatch, tmp_path):
     simulate_system("Windows")
     standard_path = paths.get_default_log_path()

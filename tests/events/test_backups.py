@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -80,7 +81,7 @@ def test_read_only_commands_create_no_files(tmp_path):
     for command in ("history", "results", "dice"):
         assert invoke_json_command(path, command) == []
     for command in (["verify"], ["rebuild"], ["backup", tmp_path / "copy.db"]):
-        with pytest.raises(GammonError, match=f"no history at {path}"):
+        with pytest.raises(GammonError, match=re.escape(f"no history at {path}")):
             invoke_cli(path, *command)
     assert list(tmp_path.iterdir()) == []
 
