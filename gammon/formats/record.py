@@ -184,7 +184,6 @@ class ImportedPosition:
 
     position_record: PositionRecord
     names: tuple[str, str] = ("", "")
-    metadata: MatchMetadata = MatchMetadata()
     comment: str = ""
 
 

@@ -38,4 +38,4 @@ def build_position(match: MatchRecord, setup: PositionSetup) -> ImportedPosition
     comment = join_comments(
         match.comment, game.comment, *(action.comment for action in game.actions)
     )
-    return ImportedPosition(position_record, match.names, match.metadata, comment)
+    return ImportedPosition(position_record, match.names, comment)
