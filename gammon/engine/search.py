@@ -13,7 +13,7 @@ from gammon.engine.kernels.cube import compute_tiebreaks
 from gammon.engine.pool import EvaluatorPool
 from gammon.engine.results import MASTER_DEPTH, Candidate, CubeDecision, Probabilities
 from gammon.rules.board import ROLLS, Board, count_permutations, has_won
-from gammon.rules.movement import BAR, OPPONENT, SLOT_COUNT
+from gammon.rules.movement import SLOT_COUNT
 from gammon.rules.position import Position
 from gammon.rules.turn import Turn, find_steps
 from gammon.rules.variants import Variant
@@ -132,20 +132,6 @@ class Engine:
     def list_plays(self, position: Position) -> list[Board]:
         """Return the board after each distinct legal play."""
         return [board.tobytes() for board in self._evaluate_legal_plays(position).boards]
-
-    def count_shots(self, variant: Variant, board: Board) -> int:
-        """Count the rolls, out of 36, with which the opponent can legally hit a blot on `board`."""
-        if has_won(board):
-            return 0
-        variant.validate(board)
-        opponent_board = swap_array_sides(np.frombuffer(board, np.int8))
-        evaluator = self.get_evaluator(variant)
-        return sum(
-            count_permutations(roll)
-            for roll in ROLLS
-            if evaluator.evaluate_legal_plays(opponent_board, roll).boards[:, OPPONENT + BAR].max()
-            > board[BAR]
-        )
 
     def compute_market_loss(self, position: Position) -> float:
         """Return the probability that, after a roll by each side, a double would be a pass."""

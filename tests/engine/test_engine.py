@@ -11,7 +11,7 @@ from gammon.engine.search import Engine
 from gammon.errors import GammonError
 from gammon.play.commands import Resign
 from gammon.play.computer import choose_computer_command
-from gammon.rules.board import ROLLS, count_permutations, create_board
+from gammon.rules.board import ROLLS, count_permutations
 from gammon.rules.movement import BAR, OFF, OPPONENT
 from gammon.rules.notation import format_play
 from gammon.rules.position import Position
@@ -133,10 +133,6 @@ def test_luck_has_a_mean_of_zero(engine):
     assert sum(count_permutations(roll) * luck_by_roll[roll] for roll in ROLLS) == pytest.approx(
         0, abs=1e-5
     )
-
-
-def test_blot_six_away_has_17_shots(engine):
-    assert engine.count_shots(BACKGAMMON, create_board({7: 1}, {24: 1})) == 17
 
 
 def test_cancelled_search_raises():
