@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from babel.messages.extract import extract_from_file
 
+from gammon.analysis.reasons.layout import Layout
 from gammon.lessons import extraction
 from gammon.lessons.attempt import ExerciseAttempt, build_position_record, compute_expected_board
 from gammon.lessons.course import DATA_DIRECTORY, load_courses, load_lessons
@@ -67,12 +68,13 @@ def test_expected_cube_action_is_best_by_min_equity_margin(engine, lesson, exerc
 
 
 @parametrize_exercises("count_pips", "count_opponent_pips", "count_shots")
-def test_count_exercise_answer_matches_computed_value(engine, lesson, exercise):
+def test_count_exercise_answer_matches_computed_value(lesson, exercise):
     variant, board, *_ = build_position_record(lesson, exercise).position
+    layout = Layout(variant, board)
     counts = {
         "count_pips": count_pips(board),
         "count_opponent_pips": count_pips(swap_sides(board)),
-        "count_shots": engine.count_shots(variant, board),
+        "count_shots": layout.count_shots(layout.exposed_blots),
     }
     assert exercise.answer == counts[exercise.task] and exercise.answer in exercise.choices
 
