@@ -59,7 +59,7 @@ def _format_reason(reason: Reason, variant: Variant, use_plain_language: bool = 
     # Only the two sides of a take decision need a decimal place.
     precise_names = () if use_plain_language else ("taker_wins", "take_point", "risk", "gain")
     values |= {
-        name: f"{value:.0%}"
+        name: f"{value:.0%}" if value >= 0.01 else "<1%"
         for name, value in reason.values.items()
         if isinstance(value, float) and name not in precise_names
     }

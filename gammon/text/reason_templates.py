@@ -85,7 +85,7 @@ MERITS = {
     ReasonKind.SLOTS: gettext_noop("starts the {point} point, to make it next turn"),
     ReasonKind.UNSTACKS: gettext_noop("puts a checker from the stack on the {point} point to work"),
     ReasonKind.KEEPS_IN_PLAY: gettext_noop(
-        "keeps checkers in play instead of burying one on the {point} point"
+        "keeps checkers in play instead of going deep, to the {point} point"
     ),
     ReasonKind.GUARDS_OUTFIELD: gettext_noop(
         "guards the outfield from more points, {count} instead of {other}, in case the opponent "
@@ -182,6 +182,12 @@ MERITS = {
         "hits on the {point} point, putting another checker on the bar before the opponent can "
         "anchor there"
     ),
+    ReasonKind.FREES_SIXES: gettext_noop(
+        "has more back checkers that can leave with a 6, {count} instead of {other}"
+    ),
+    ReasonKind.FEWER_BACKGAMMON_LOSSES: gettext_noop(
+        "loses a backgammon in {rate} of games instead of {other}"
+    ),
 }
 # For beginners, these replace the merits that have shot counts or percentages.
 PLAIN_MERITS = {
@@ -194,6 +200,7 @@ PLAIN_MERITS = {
     ReasonKind.MORE_WINS: gettext_noop("wins more often"),
     ReasonKind.MORE_GAMMON_WINS: gettext_noop("wins a {win_name} more often"),
     ReasonKind.FEWER_GAMMON_LOSSES: gettext_noop("loses a {win_name} less often"),
+    ReasonKind.FEWER_BACKGAMMON_LOSSES: gettext_noop("loses a backgammon less often"),
 }
 # For the worse play, these replace the merits that argue for it.
 SHORT_MERITS = {
@@ -297,6 +304,7 @@ CUBE_REASONS = {
     ReasonKind.TRAILING: gettext_noop(
         "Trailing by {count} points, you double with fewer wins than for money."
     ),
+    ReasonKind.BLOTS_TO_ATTACK: gettext_noop("you have {count} blots to attack in your home board"),
 }
 OPPOSING_CUBE_REASONS = {
     ReasonKind.CONTACT: gettext_noop("your opponent may yet get a shot from the back"),
@@ -333,6 +341,9 @@ OPPOSING_CUBE_REASONS = {
     ),
     ReasonKind.HARDER_TAKE: gettext_noop(
         "At this score your opponent needs more wins to take than for money."
+    ),
+    ReasonKind.BLOTS_TO_ATTACK: gettext_noop(
+        "your opponent can attack {count} blots of yours at the back"
     ),
 }
 PLAIN_CUBE_REASONS = {

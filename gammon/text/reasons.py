@@ -34,6 +34,8 @@ def list_reason_sentences(
     sentences = []
     for frame, reason in zip(frames, reasons):
         template = _get_template(reason, use_plain_language)
+        if sentences and reason.kind is reasons[0].kind:  # its purpose has just been given
+            template = SHORT_MERITS.get(reason.kind, template)
         if reason.is_opposing:
             frame = _get_cost_frame(reason, worse_play_text, use_plain_language)
         values = format_values(reason, variant)

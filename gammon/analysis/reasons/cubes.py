@@ -100,6 +100,9 @@ def _generate_hitting_assets(side: Layout, is_on_roll: bool) -> Iterator[Finding
         yield create_finding(
             8 + shot_count / 2, ReasonKind.HIT_THREAT, count=shot_count, point=BAR - point
         )
+    blot_count = sum(opponent.board[point] == 1 for point in BACK_POINTS[:-1])
+    if is_on_roll and blot_count > 1:
+        yield create_finding(11, ReasonKind.BLOTS_TO_ATTACK, count=blot_count)
     if opponent.board[BAR] and point_count > 1:
         yield create_finding(5 * point_count, ReasonKind.CHECKER_ON_BAR, count=point_count)
     elif point_count > opponent.home_point_count:
@@ -112,7 +115,8 @@ def _generate_hitting_assets(side: Layout, is_on_roll: bool) -> Iterator[Finding
     anchors = [
         point for point in side.held_points if point >= 18 and side.is_before_opponent(point)
     ]
-    if anchors:
+    # Two checkers on the 24 point are an asset only to a side that waits for a shot.
+    if anchors and (min(anchors) < 24 or not is_on_roll and opponent.rear_point < 18):
         yield create_finding(5 if is_on_roll else 14, ReasonKind.ANCHOR, point=min(anchors))
     elif not is_on_roll and side.rear_point in BACK_POINTS and opponent.rear_point < 18:
         yield create_finding(10, ReasonKind.CONTACT)

@@ -181,7 +181,8 @@ def find_race_plan(start: Layout, play: Layout, other: Layout) -> Iterator[Findi
         if is_ahead:
             yield create_finding(13, ReasonKind.RUNS_WITH_LEAD, **play.race_values)
         elif start.must_hit:
-            if back_count > 1 and play.held_points >= other.held_points.intersection(BACK_POINTS):
+            anchors = start.held_points.intersection(BACK_POINTS)
+            if anchors and anchors <= play.held_points:
                 yield create_finding(9, ReasonKind.RELEASES_SPARE)
         elif not back_count and other_count == 1:
             yield create_finding(12, ReasonKind.ESCAPES_LAST)
@@ -218,6 +219,13 @@ def find_back_checker_play(start: Layout, play: Layout, other: Layout) -> Iterat
         return
     has_anchor = not play.held_points.isdisjoint(ADVANCED_ANCHORS)
     attacker_count = play.opponent.count_checkers(_ATTACK_ZONE)
+    count, other_count = (
+        sum(layout.board[point] for point in BACK_POINTS[:-1] if not layout.is_blocked(point - 6))
+        for layout in (play, other)
+    )
+    is_equally_far_back = play.count_checkers(BACK_POINTS) == other.count_checkers(BACK_POINTS)
+    if count > other_count and is_equally_far_back and play.opponent.prime_length >= 3:
+        yield create_finding(7.5, ReasonKind.FREES_SIXES, count=count, other=other_count)
     for point in range(18, BAR - 1):
         if play.board[point] == 1 and not other.board[point]:
             is_at_edge = all(play.is_blocked(point - distance) for distance in (1, 2, 3))
@@ -243,9 +251,11 @@ def find_development(start: Layout, play: Layout, other: Layout) -> Iterator[Fin
     open_points = [
         point
         for point in _BUILDING_TARGETS
-        if not play.is_blocked(point) and point not in play.held_points | other.held_points
+        if not play.is_blocked(point)
+        and point not in play.held_points | other.held_points
+        and (point <= HOME or play.is_before_opponent(point))
     ]
-    slots = [point for point in HOME_POINTS if play.board[point] == other.board[point] == 1]
+    slots = [point for point in HOME_POINTS[2:] if play.board[point] == other.board[point] == 1]
     for target in (slots[::-1] + open_points)[:2]:
         count, other_count = _count_builders(play, target), _count_builders(other, target)
         if count > other_count and (target in slots or count > 1 and not play.board[target]):
@@ -279,7 +289,8 @@ def find_purity(start: Layout, play: Layout, other: Layout) -> Iterator[Finding]
     if buried_count < other_count:
         point = 1 if play.board[1] < other.board[1] else 2
         if other.board[point] > start.board[point]:
-            weight = 5 + 3 * (other_count - buried_count)
+            makes_point = point in other.held_points - start.held_points
+            weight = 5 if makes_point else 5 + 3 * (other_count - buried_count)
             yield create_finding(weight, ReasonKind.KEEPS_IN_PLAY, point=point)
     count, other_count = (
         sum(layout.board[point] == 1 for point in HOME_POINTS) for layout in (play, other)

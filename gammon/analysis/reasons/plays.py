@@ -26,11 +26,14 @@ PROBABILITY_KINDS = (
     ReasonKind.MORE_WINS,
     ReasonKind.MORE_GAMMON_WINS,
     ReasonKind.FEWER_GAMMON_LOSSES,
+    ReasonKind.FEWER_BACKGAMMON_LOSSES,
 )
 # The kinds of a group describe the same fact, so a comparison uses one of them.
 _KIND_GROUPS = (
     (*SHOT_KINDS, ReasonKind.FEWER_BLOTS),
     (ReasonKind.LONGER_PRIME, ReasonKind.MAKES_BLOCKING_POINT, ReasonKind.KEEPS_BLOCKING_POINT),
+    (ReasonKind.AVOIDS_ATTACK,),
+    (ReasonKind.FILLS_GAP,),
     (ReasonKind.MORE_BUILDERS, ReasonKind.MORE_COVERS, ReasonKind.MORE_ATTACKERS),
     (
         ReasonKind.BRINGS_MORE_HOME,
@@ -41,6 +44,7 @@ _KIND_GROUPS = (
 # These recommend a plan, or are too slight to tempt anyone, so they are never given as a cost.
 _NON_COST_KINDS = (
     ReasonKind.STAYS_BACK,
+    ReasonKind.FREES_SIXES,
     ReasonKind.HITS_FURTHER,
     ReasonKind.RELEASES_SPARE,
     ReasonKind.AIMS_AT_LAST_CHECKER,
@@ -116,10 +120,8 @@ def _create_cost(reason: Reason, better: Layout) -> Reason:
 
 
 def _is_repetition(first: Reason, second: Reason) -> bool:
-    return (
-        first.kind is second.kind
-        or first.values.get("point", 0) == second.values.get("point")
-        or any(first.kind in group and second.kind in group for group in _KIND_GROUPS)
+    return first.values.get("point", 0) == second.values.get("point") or any(
+        first.kind in group and second.kind in group for group in _KIND_GROUPS
     )
 
 
@@ -133,6 +135,9 @@ def _generate_outcomes(
         and (not context.length or context.length - points > context.cube)
         for points in context.score
     )
+    backgammons_count = opponent_gammons_count and (
+        not context.length or context.length - context.score[1] > 2 * context.cube
+    )
     better, worse = better_play.probabilities, worse_play.probabilities
     for kind, rate, other_rate, weight in (
         (ReasonKind.MORE_WINS, better.win, worse.win, 2),
@@ -142,6 +147,12 @@ def _generate_outcomes(
             better.lose_gammon,
             worse.lose_gammon,
             -opponent_gammons_count,
+        ),
+        (
+            ReasonKind.FEWER_BACKGAMMON_LOSSES,
+            better.backgammon_loss,
+            worse.backgammon_loss,
+            -backgammons_count,
         ),
     ):
         if (gain := weight * (rate - other_rate)) >= MIN_PROBABILITY_GAIN:

@@ -42,6 +42,7 @@ class ReasonKind(enum.Enum):
     KEEPS_IN_PLAY = "keeps_in_play"
     GUARDS_OUTFIELD = "guards_outfield"
     HITS_AGAIN = "hits_again"
+    FREES_SIXES = "frees_sixes"
     HITS_TO_CONTAIN = "hits_to_contain"
     HITS_LAST_CHECKER = "hits_last_checker"
     SLOTS_TO_CONTAIN = "slots_to_contain"
@@ -74,7 +75,9 @@ class ReasonKind(enum.Enum):
     MORE_WINS = "more_wins"
     MORE_GAMMON_WINS = "more_gammon_wins"
     FEWER_GAMMON_LOSSES = "fewer_gammon_losses"
+    FEWER_BACKGAMMON_LOSSES = "fewer_backgammon_losses"
     # Cube decisions: the board
+    BLOTS_TO_ATTACK = "blots_to_attack"
     RACE_LEAD = "race_lead"
     CLOSE_RACE = "close_race"
     CHECKERS_LEFT = "checkers_left"

@@ -119,6 +119,10 @@ def is_true_of_plays(reason, start, play, other):
         "more_crossovers": (lambda side: sum((at - 1) // 6 for at in side.checkers), -1),
         "saves_gammon": (Side.count_outside_pips, -1),
         "wastes_fewer_pips": (Side.count_outside_pips, -1),
+        "frees_sixes": (
+            lambda side: sum(18 < at < 25 and not side.is_closed(at - 6) for at in side.checkers),
+            1,
+        ),
         "saves_backgammon": (lambda side: sum(max(at - 18, 0) for at in side.checkers), -1),
         "aims_at_last_checker": (lambda side: side.opponent.count_shots_at_rear(), 1),
         "leaves_head": (lambda side: side.board[24], -1),
@@ -200,6 +204,7 @@ def is_true_of_side(reason, side):
         "fewer_checkers": lambda: counts == (len(side.checkers), len(opponent.checkers))
         and counts[0] < counts[1],
         "hit_threat": lambda: count == opponent.count_shots(*[25 - values["point"]] * 2),
+        "blots_to_attack": lambda: count == opponent.board[19:25].count(1),
         "checker_on_bar": lambda: opponent.rear == 25 and count == side.home_count,
         "prime": lambda: count == side.measure_prime(),
         "anchor": lambda: values["point"] in side.points and side.is_reachable(values["point"]),
