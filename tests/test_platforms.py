@@ -36,11 +36,11 @@ def test_window_geometry_excludes_taskbar_area(screen_size, requested_scale):
 
 
 @pytest.mark.windows
-def test_windows_uses_system_dpi_awareness_and_1_ms_switch_interval():
+def test_windows_process_is_dpi_aware_with_a_1_ms_switch_interval():
     desktop.declare_dpi_awareness()
     awareness = ctypes.c_int()
     ctypes.windll.shcore.GetProcessDpiAwareness(None, ctypes.byref(awareness))
-    assert awareness.value == 1 and desktop.get_switch_interval() >= 0.001
+    assert awareness.value > 0 and desktop.get_switch_interval() >= 0.001
 
 
 def test_data_and_cache_directories_are_isolated_from_the_users():

@@ -5,11 +5,12 @@ import re
 import sys
 from pathlib import Path
 
+import psutil
+
 _NETWORK_TYPE_PATTERN = re.compile(
     r"nfs\d?|cifs|smb\w*|afpfs|afs|webdav|9p|ceph|lustre|vboxsf|"
     r"fuse\.(sshfs|rclone|glusterfs|gvfsd-fuse)"
 )
-_LINUX_MOUNT_TABLE = Path("/proc/self/mounts")
 
 
 def is_on_network(path: Path) -> bool:
@@ -24,9 +25,4 @@ def is_on_network(path: Path) -> bool:
 @functools.lru_cache(maxsize=None)
 def read_mount_table() -> dict[Path, str]:
     """Return the file system type of each mount point."""
-    if _LINUX_MOUNT_TABLE.exists():  # importing psutil would add 5% to each command's start
-        lines = _LINUX_MOUNT_TABLE.read_text(errors="replace").splitlines()
-        return {Path(row[1].replace("\\040", " ")): row[2] for row in map(str.split, lines)}
-    import psutil
-
     return {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}

@@ -1,4 +1,5 @@
 import contextlib
+import os
 import sqlite3
 import threading
 import time
@@ -11,6 +12,7 @@ from pydantic import ValidationError
 from gammon.errors import GammonError
 from gammon.events.log import EventLog, VersionConflictError
 from gammon.events.match import HintShown, Moved
+from gammon.events.network_mounts import is_on_network
 from gammon.play.aggregate import MatchAggregate
 from tests.helpers.matches import create_move, create_position, create_won_game, start_match
 
@@ -40,6 +42,7 @@ def test_commits_are_durable(log):
     )
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "mount_type, expected_mode", [("nfs4", "delete"), ("smbfs", "delete"), ("ext4", "wal")]
 )
@@ -52,8 +55,15 @@ def test_network_file_system_uses_rollback_journal(path, monkeypatch, mount_type
     assert log.query_rows("PRAGMA journal_mode") == [(expected_mode,)]
 
 
+@pytest.mark.windows
+def test_unc_path_is_on_the_network_and_a_local_drive_is_not(path, monkeypatch):
+    assert not is_on_network(path)
+    monkeypatch.setattr(Path, "resolve", lambda path: path)  # so that no host is looked up
+    assert is_on_network(Path(r"\\server\share\gammon.db"))
+
+
 def test_special_characters_in_the_path_are_not_read_as_uri_syntax(tmp_path):
-    path = tmp_path / "Аня 100% #1" / "a?mode=ro.db"
+    path = tmp_path / "Аня 100% #1" / ("a.db" if os.name == "nt" else "a?mode=ro.db")
     create_won_game(EventLog(path)).log.close()
     assert [child_path.name for child_path in path.parent.iterdir()] == [path.name]
 
