@@ -68,7 +68,8 @@ def encode_event(event: Event) -> str:
 def _build_roll_template(*values: Any) -> str:
     """Return the JSON of a roll with `%d` for `game` and `turn`, in which most rolls differ."""
     fields = dict(zip(("by", "side", "dice", "opening", "entries"), values))
-    return encode_json(match.Rolled.construct(game="%d", turn="%d", **fields)).replace('"%d"', "%d")
+    fields.update(game="%d", turn="%d")
+    return encode_json(match.Rolled.construct(**fields)).replace('"%d"', "%d")
 
 
 def decode_event(event_type: str, schema_version: int, data: bytes) -> Event:
