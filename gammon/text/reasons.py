@@ -31,7 +31,7 @@ def list_reason_sentences(
 ) -> list[str]:
     """Return one sentence for each of `reasons`. Without `worse_play_text`, it is "Your play"."""
     frames = gettext("It {merit}."), gettext("It also {merit}."), gettext("And it {merit}.")
-    sentences = []
+    sentences: list[str] = []
     for frame, reason in zip(frames, reasons):
         template = _get_template(reason, use_plain_language)
         if sentences and reason.kind is reasons[0].kind:  # its purpose has just been given
