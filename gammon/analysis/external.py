@@ -42,11 +42,6 @@ class Disagreement(NamedTuple):
     verdict: ExternalVerdict
 
 
-def load_external_analyses(log: EventLog, match_id: str) -> list[ExternalAnalysis]:
-    stored_events = log.read_stream(match_id, event_types=["external_analysis_imported"])
-    return collect_external_analyses(stored_event.event for stored_event in stored_events)
-
-
 def list_verdicts(
     externals: Sequence[ExternalAnalysis], decision: DecisionAnalysis
 ) -> list[ExternalVerdict]:

@@ -1,8 +1,7 @@
 """Puzzles, and those that are made from mistakes and from saved positions."""
 
 import json
-from collections import Counter, defaultdict
-from datetime import datetime
+from collections import Counter
 from typing import Any, Iterable, Literal, NamedTuple, Optional
 
 from gammon.analysis.collections import SavedPosition
@@ -41,7 +40,6 @@ class Puzzle(NamedTuple):
 class PuzzleCounts(NamedTuple):
     due_count: int
     total_count: int
-    next_due_time: Optional[datetime]  # of the puzzles that are not due
 
 
 def create_mistake_puzzles(mistakes: Iterable[Mistake]) -> list[Puzzle]:
@@ -114,19 +112,16 @@ def count_own_puzzles(
     ):
         total_counts[players.resolve_id(player)] += puzzle_count
     later_ids = parse_mistake_ids(key for key, state in repetitions.items() if not state.is_due)
-    due_times: dict[str, list[datetime]] = defaultdict(list)
-    for player, match_id, version in log.query_rows(
+    later_counts: Counter[str] = Counter()
+    for player, _, _ in log.query_rows(
         "SELECT DISTINCT player, match, decision_version FROM json_each(?) CROSS JOIN mistakes "
         "ON match = json_extract(value, '$[0]') AND "
         f"decision_version = json_extract(value, '$[1]') WHERE {condition}",
         [json.dumps(later_ids), *parameters],
     ):
-        if due_time := repetitions[format_mistake_id(match_id, version)].due_time:
-            due_times[players.resolve_id(player)].append(due_time)
+        later_counts[players.resolve_id(player)] += 1
     return {
-        player: PuzzleCounts(
-            count - len(due_times[player]), count, min(due_times[player], default=None)
-        )
+        player: PuzzleCounts(count - later_counts[player], count)
         for player, count in total_counts.items()
     }
 

@@ -2,8 +2,12 @@
 
 import pytest
 
-from gammon.analysis.external import list_disagreements, list_verdicts, load_external_analyses
-from gammon.events.external_analysis import ExternalAnalysisImported, compute_decision_key
+from gammon.analysis.external import list_disagreements, list_verdicts
+from gammon.events.external_analysis import (
+    ExternalAnalysisImported,
+    collect_external_analyses,
+    compute_decision_key,
+)
 from gammon.play.commands import AnswerDouble, Double
 from gammon.play.profile import append_event
 from gammon.rules.notation import format_play
@@ -21,7 +25,7 @@ def store_line(match, decision, text, program="xg"):
     key = compute_decision_key(position.board, position.dice, context.score, context.cube)
     event = ExternalAnalysisImported(program=program, decisions=f"{key},{text}\n")
     append_event(match.log, match.id, event)
-    return load_external_analyses(match.log, match.id)
+    return collect_external_analyses(stored.event for stored in match.log.read_stream(match.id))
 
 
 def format_candidates(equities):

@@ -66,6 +66,7 @@ def test_corrupt_match_does_not_prevent_startup(open_window, log, path):
 
 def test_large_projection_update_shows_progress_bar(open_window, log, monkeypatch):
     monkeypatch.setattr("gammon.ui.app.MAX_BLOCKING_EVENT_COUNT", 3)
+    monkeypatch.setattr("gammon.projections.tables.MAX_BATCH_MATCH_COUNT", 1)
     first_match, second_match = start_match(log), start_match(log)
     resume_event, build_rows = threading.Event(), SummaryProjection.build_rows
 

@@ -26,7 +26,7 @@ COLUMN_WIDTH = 32
 
 class MatWriter:
     name = "mat"
-    title = gettext_noop("Match file")
+    title = gettext_noop("Match file, without notes")
     suffix = ".mat"
 
     def write_match(self, record: MatchRecord) -> str:
