@@ -18,9 +18,7 @@ MERITS = {
     ),
     ReasonKind.POINTS_ON_BLOT: gettext_noop("hits and makes the {point} point at once"),
     ReasonKind.MAKES_HOME_POINT: gettext_noop("makes the {point} point, for a stronger home board"),
-    ReasonKind.KEEPS_HOME_POINT: gettext_noop(
-        "keeps the {point} point, so the home board stays strong"
-    ),
+    ReasonKind.KEEPS_HOME_POINT: gettext_noop("keeps the {point} point in the home board"),
     ReasonKind.MAKES_ANCHOR: gettext_noop(
         "makes an anchor on the {point} point, where the back checkers cannot be attacked"
     ),

@@ -11,6 +11,7 @@ from gammon.rules.movement import BAR, HOME, OFF
 
 _MAX_SHORT_TIMING = 30  # pips
 _MIN_BACKGAMMON_THREAT_OFF_COUNT = 8
+_MAX_PIPS_PER_CHECKER = 5  # that a side can hope to move while one opposing checker comes off
 _MIN_TIMING_GAIN = 3
 _MIN_GAMMON_RACE_DEFICIT = 30  # pips
 
@@ -29,6 +30,8 @@ def find_efficiency(start: Layout, play: Layout, other: Layout) -> Iterator[Find
         not start.board[OFF]
         and start.opponent.rear_point <= HOME
         and start.race_lead <= -_MIN_GAMMON_RACE_DEFICIT
+        and _count_outside_pips(play)
+        <= _MAX_PIPS_PER_CHECKER * start.opponent.count_checkers(HOME_POINTS)
     )
     if play.has_contact and start.rear_point > MIDPOINT and not is_gammon_race:
         return
@@ -45,7 +48,9 @@ def find_efficiency(start: Layout, play: Layout, other: Layout) -> Iterator[Find
         weight = 12 if is_gammon_race else 7 * scale
         yield create_finding(weight, kind, count=count, other=other_count)
     for point in reversed(HOME_POINTS):
-        is_filled = play.board[point] and not other.board[point] and other.rear_point > point
+        is_filled = (
+            play.board[point] and not other.board[point] and any(other.board[point + 1 : HOME + 1])
+        )
         if is_filled and (point > 3 or play.rear_point <= HOME) and not play.has_contact:
             yield create_finding(6, ReasonKind.FILLS_GAP, point=point)
 
