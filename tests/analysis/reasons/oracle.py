@@ -191,7 +191,7 @@ def is_true_of_plays(reason, start, play, other):
         and play.board[point] < other.board[point]
         and values["count"] == 6 - play.count_playable_dice([point]),
         "fills_gap": lambda: point <= 6
-        and other.rear > point
+        and other.count_checkers(point + 1, 6)
         and play.board[point] > 0 == other.board[point],
     }[kind]()
 

@@ -77,6 +77,12 @@ def test_backgammon_comes_before_the_gammon():
     assert kinds[0] == "saves_backgammon" and "saves_gammon" not in kinds
 
 
+@pytest.mark.parametrize("opponent_checker_count, can_save", [(2, False), (12, True)])
+def test_only_a_gammon_within_reach_is_saved(opponent_checker_count, can_save):
+    position = create_position({13: 4, 6: 11}, {2: opponent_checker_count}, (2, 1))
+    assert ("saves_gammon" in list_kinds(position, "13/10", "6/3")) == can_save
+
+
 def test_narde_leads_with_the_head():
     position = create_position({24: 13, 23: 1, 13: 1}, {24: 14, 22: 1}, (3, 1), NARDE)
     assert list_kinds(position, "24/20", "23/19")[0] == "leaves_head"
