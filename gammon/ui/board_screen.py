@@ -275,6 +275,7 @@ class BoardScreen(Screen):
             self.panel,
             [Column("", format_play, min_width=1), Column("", format_route_dice, align_right=True)],
             on_activate=lambda route: self.try_command(commands.Move(route)),
+            get_colour=lambda _: "accent",  # unlike the move list below
             activates_on_click=True,
         )
         route_list.enable_row_tabbing()

@@ -52,7 +52,7 @@ class OwnDrills(tk.Frame):
         self._label.set_text(text)
 
     def _format_counts(self, counts: PuzzleCounts) -> str:
-        due_count, count, due_time = counts
+        due_count, count, due_time = counts.due_count, counts.total_count, counts.next_due_time
         if due_count:
             return ngettext(
                 "{count} puzzle, {due} due now.", "{count} puzzles, {due} due now.", count
