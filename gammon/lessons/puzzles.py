@@ -1,7 +1,8 @@
 """Puzzles, and those that are made from mistakes and from saved positions."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
+from datetime import datetime
 from typing import Any, Iterable, Literal, NamedTuple, Optional
 
 from gammon.analysis.collections import SavedPosition
@@ -40,6 +41,7 @@ class Puzzle(NamedTuple):
 class PuzzleCounts(NamedTuple):
     due_count: int
     total_count: int
+    next_due_time: Optional[datetime]  # of the puzzles that are not due
 
 
 def create_mistake_puzzles(mistakes: Iterable[Mistake]) -> list[Puzzle]:
@@ -112,16 +114,19 @@ def count_own_puzzles(
     ):
         total_counts[players.resolve_id(player)] += puzzle_count
     later_ids = parse_mistake_ids(key for key, state in repetitions.items() if not state.is_due)
-    later_counts: Counter[str] = Counter()
-    for player, _, _ in log.query_rows(
+    due_times: dict[str, list[datetime]] = defaultdict(list)
+    for player, match_id, version in log.query_rows(
         "SELECT DISTINCT player, match, decision_version FROM json_each(?) CROSS JOIN mistakes "
         "ON match = json_extract(value, '$[0]') AND "
         f"decision_version = json_extract(value, '$[1]') WHERE {condition}",
         [json.dumps(later_ids), *parameters],
     ):
-        later_counts[players.resolve_id(player)] += 1
+        if due_time := repetitions[format_mistake_id(match_id, version)].due_time:
+            due_times[players.resolve_id(player)].append(due_time)
     return {
-        player: PuzzleCounts(count - later_counts[player], count)
+        player: PuzzleCounts(
+            count - len(due_times[player]), count, min(due_times[player], default=None)
+        )
         for player, count in total_counts.items()
     }
 

@@ -1,6 +1,6 @@
 """Puzzles, drills and their schedule."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from freezegun import freeze_time
@@ -57,11 +57,12 @@ def test_puzzle_interval_grows_when_correct_and_resets_when_incorrect(log, engin
     with freeze_time("2022-06-30 23:55") as clock:
         for is_correct, interval in [*intervals, (False, 10 * minute), (True, day)]:
             assert list_own_puzzles(log, players) == [puzzle]
-            assert count_own_puzzles(log, players, progress) == {puzzle.player: (1, 1)}
+            assert count_own_puzzles(log, players, progress) == {puzzle.player: (1, 1, None)}
             append_event(log, LEARNING, DrillAnswered(puzzle=puzzle.id, right=is_correct))
             clock.tick(interval - minute)
             assert list_own_puzzles(log, players) == []
-            assert count_own_puzzles(log, players, progress) == {puzzle.player: (0, 1)}
+            due_time = datetime.now(timezone.utc) + minute
+            assert count_own_puzzles(log, players, progress) == {puzzle.player: (0, 1, due_time)}
             clock.tick(minute)
     assert [row.id for row in list_matches(log)] == [match.id]
 
@@ -95,7 +96,7 @@ def test_schedule_follows_a_corrected_move(log):
         [corrected_puzzle] = create_mistake_puzzles(mistakes)
         assert corrected_puzzle.id != puzzle.id
         for current_progress in (progress, LearningProgress(log)):
-            assert count_own_puzzles(log, players, current_progress)[black] == (0, 1)
+            assert count_own_puzzles(log, players, current_progress)[black][:2] == (0, 1)
             assert list(current_progress.repetitions) == [corrected_puzzle.id]
 
 
