@@ -167,7 +167,7 @@ def compute_position_id(record: PositionRecord) -> str:
     variant, board, dice, scoring_context = record.position
     score = scoring_context.score if scoring_context.length else (0, 0)
     fields = (
-        *(variant.name, board.hex(), *sorted(dice or (0, 0)), int(record.doubled)),
+        *(variant.name, board.hex(), *sorted(dice or (0, 0)), int(record.is_doubled)),
         *(
             scoring_context.cube,
             scoring_context.owner,

@@ -153,7 +153,7 @@ def _create_decision(
         game=state.game,
         turn=state.turn_number,
         side=state.actor if side is None else side,
-        record=PositionRecord(position, state.side, state.doubled),
+        record=PositionRecord(position, state.side, state.is_doubled),
         position_type=classify_position(position, is_early),
         choice=choice,
         best=choice,

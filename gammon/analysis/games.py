@@ -69,7 +69,7 @@ def _redact_pending_analysis(decision: DecisionAnalysis, state: MatchState) -> D
 
 def _find_wrong_cube_choice(engine: "Engine", record: PositionRecord) -> Choice:
     analysis = analyse_position(engine, record.position)
-    return get_opposite_choice(get_best_choice(analysis, record.doubled))
+    return get_opposite_choice(get_best_choice(analysis, record.is_doubled))
 
 
 def _get_resignation_equity(decision: DecisionAnalysis) -> float:

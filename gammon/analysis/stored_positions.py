@@ -34,7 +34,7 @@ def encode_position(record: PositionRecord) -> StoredPosition:
         score=record.white_position.scoring_context.score,
         crawford=scoring_context.crawford,
         jacoby=scoring_context.jacoby,
-        doubled=record.doubled,
+        doubled=record.is_doubled,
         allows_beavers=True if scoring_context.allows_beavers else None,
         cube_limit=scoring_context.cube_limit,
     )

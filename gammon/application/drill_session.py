@@ -79,7 +79,7 @@ class DrillSession:
         """The position of the current question."""
         puzzle = self.drill.puzzle
         is_doubled = self.stage == "take" or puzzle.question == "take_point"
-        return puzzle.record._replace(doubled=is_doubled)
+        return puzzle.record._replace(is_doubled=is_doubled)
 
     def start_next_drill(self) -> None:
         self._cancel_grading()

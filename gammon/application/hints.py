@@ -38,7 +38,7 @@ class Hint(NamedTuple):
     def best_command(self) -> Optional[Command]:
         if not self.analysis:
             return None
-        choice = get_best_choice(self.analysis, self.record.doubled)
+        choice = get_best_choice(self.analysis, self.record.is_doubled)
         return commands.Move(choice.steps) if choice.steps else _CUBE_COMMANDS.get(choice.action)
 
 
@@ -57,7 +57,7 @@ def create_hint(state: MatchState) -> Hint:
     started_turn = state.turn if state.steps else None
     is_play_complete = started_turn is not None and is_complete(started_turn)
     return Hint(
-        PositionRecord(state.position, state.side, state.doubled),
+        PositionRecord(state.position, state.side, state.is_doubled),
         partial_turn=None if is_play_complete else started_turn,
         replaces_steps=is_play_complete,
     )

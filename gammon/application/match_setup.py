@@ -80,7 +80,9 @@ def can_choose_cube(record: PositionRecord) -> bool:
     """Return whether `record` can be played either with or without the cube."""
     position = record.position
     return (
-        position.variant.allows_cube and position.scoring_context.cube == 1 and not record.doubled
+        position.variant.allows_cube
+        and position.scoring_context.cube == 1
+        and not record.is_doubled
     )
 
 
@@ -140,7 +142,7 @@ def _start_from_record(
     log: EventLog, config: MatchConfig, record: PositionRecord
 ) -> MatchAggregate:
     match = MatchAggregate.start_match(log, config, record.position, record.side)
-    if record.doubled:
+    if record.is_doubled:
         match.execute_command(commands.Double(), by="auto")
     return match
 

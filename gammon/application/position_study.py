@@ -156,7 +156,7 @@ class PositionStudy:
             return None
         record, play = self.subject.record, self.current_play
         if not play:
-            return record._replace(doubled=False)
+            return record._replace(is_doubled=False)
         return record._replace(position=record.position.pass_turn(play.board), side=1 - record.side)
 
     @property
@@ -176,7 +176,7 @@ class PositionStudy:
 
     @property
     def best_index(self) -> int:
-        analysis, is_doubled = self.analysis, self.subject and self.subject.record.doubled
+        analysis, is_doubled = self.analysis, self.subject and self.subject.record.is_doubled
         if not isinstance(analysis, CubeAnalysis) or not (
             is_doubled or analysis.cube.should_double
         ):
@@ -192,8 +192,8 @@ class PositionStudy:
             steps = self.current_play.steps
             return commands.Move(steps) if steps else None
         if self.current_index == NO_DOUBLE_INDEX:
-            return None if self.subject.record.doubled else commands.Roll()
-        if not self.subject.record.doubled:
+            return None if self.subject.record.is_doubled else commands.Roll()
+        if not self.subject.record.is_doubled:
             return commands.Double()
         should_beaver = isinstance(self.analysis, CubeAnalysis) and self.analysis.cube.should_beaver
         if should_beaver and self.current_index == TAKE_INDEX:

@@ -31,7 +31,7 @@ class ReviewRow(NamedTuple):
 
     @property
     def record(self) -> PositionRecord:
-        return PositionRecord(self.state.position, self.state.side, self.state.doubled)
+        return PositionRecord(self.state.position, self.state.side, self.state.is_doubled)
 
     @property
     def loss(self) -> float:
@@ -108,7 +108,7 @@ def _precedes_entry(row: ReviewRow, entry: MoveListEntry) -> bool:
     """Within a turn the order is: double, answer, play."""
 
     def get_sort_key(state: MatchState) -> tuple[int, bool, bool]:
-        return state.turn_number, state.dice is not None, state.doubled
+        return state.turn_number, state.dice is not None, state.is_doubled
 
     if row.decision and row.decision.is_on_main_line:
         return row.version <= entry.version

@@ -57,10 +57,10 @@ def print_hint(
 
     analysis = analyse_position(Engine(), record.position, depth, play_count=play_count)
     if as_json:
-        print_json(build_hint_json(analysis, record.doubled))
+        print_json(build_hint_json(analysis, record.is_doubled))
     else:
-        click.echo(format_analysis_table(analysis, record.doubled))
-        click.echo(f"\n{explain_position(analysis, record.doubled)}")
+        click.echo(format_analysis_table(analysis, record.is_doubled))
+        click.echo(f"\n{explain_position(analysis, record.is_doubled)}")
 
 
 @click.command("analyse", help=gettext_noop("Find the errors, luck and ratings of a match."))

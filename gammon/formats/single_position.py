@@ -34,7 +34,7 @@ def build_position(match: MatchRecord, setup: PositionSetup) -> ImportedPosition
     position = Position(VARIANTS[config.variant], setup.board, dice, scoring_context)
     position.validate()
     cube_actions = [action.kind for action in game.actions if isinstance(action, CubeAction)]
-    position_record = PositionRecord(position, setup.side, doubled=cube_actions == ["double"])
+    position_record = PositionRecord(position, setup.side, is_doubled=cube_actions == ["double"])
     comment = join_comments(
         match.comment, game.comment, *(action.comment for action in game.actions)
     )

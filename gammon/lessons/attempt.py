@@ -53,7 +53,7 @@ class ExerciseAttempt:
         self.lesson, self.exercise = lesson, exercise
         self.outcome: Optional[Outcome] = "correct" if exercise.task == "read" else None
         record = build_position_record(lesson, exercise)
-        self.match = create_practice_match(record.position, record.side, record.doubled)
+        self.match = create_practice_match(record.position, record.side, record.is_doubled)
 
     @property
     def accepts_commands(self) -> bool:

@@ -33,7 +33,7 @@ def choose_computer_command(engine: Engine, state: MatchState, match_id: str) ->
         return commands.AnswerResignation(
             player.should_accept_resignation(position, partial_turn, state.resignation.size)
         )
-    if state.doubled:
+    if state.is_doubled:
         decision = player.evaluate_cube(position)
         return (
             commands.Beaver()

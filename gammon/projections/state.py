@@ -32,7 +32,7 @@ class MatchState(NamedTuple):
     throws: tuple[Dice, ...] = ()
     cube: int = 1
     cube_owner: Optional[int] = None
-    doubled: bool = False
+    is_doubled: bool = False
     beaver_side: Optional[int] = None  # the side whose beaver awaits an answer
     resignation: Optional[ResignationOffered] = None
     result: Optional[GameEnded] = None
@@ -55,7 +55,7 @@ class MatchState(NamedTuple):
             return "over"
         if self.resignation:
             return "resigning"
-        if self.doubled:
+        if self.is_doubled:
             return "doubled"
         if self.beaver_side is not None:
             return "beavered"
@@ -70,7 +70,7 @@ class MatchState(NamedTuple):
             return 1 - self.resignation.side
         if self.beaver_side is not None:
             return 1 - self.beaver_side
-        return 1 - self.side if self.doubled else self.side
+        return 1 - self.side if self.is_doubled else self.side
 
     @property
     def decision(self) -> DecisionKey:
@@ -178,7 +178,7 @@ def _set_position(state: MatchState, event: events.PositionSet) -> MatchState:
         last_play=None,
         cube=event.cube,
         cube_owner=event.cube_owner,
-        doubled=False,
+        is_doubled=False,
         beaver_side=None,
     )
 
@@ -211,14 +211,14 @@ def _apply_opening_throw(state: MatchState, event: events.OpeningThrown) -> Matc
 
 def _take_cube(state: MatchState, cube: int, beaver_side: Optional[int] = None) -> MatchState:
     return state._replace(
-        doubled=False, beaver_side=beaver_side, cube=cube, cube_owner=1 - state.side
+        is_doubled=False, beaver_side=beaver_side, cube=cube, cube_owner=1 - state.side
     )
 
 
 def _end_game(state: MatchState, event: GameEnded) -> MatchState:
     score = add_points(state.score, event.winner, event.points)
     return state._replace(
-        result=event, score=score, doubled=False, beaver_side=None, resignation=None
+        result=event, score=score, is_doubled=False, beaver_side=None, resignation=None
     )
 
 
@@ -243,10 +243,10 @@ _HANDLERS: dict[str, Callable[[MatchState, Any], MatchState]] = {
     "position_set": _set_position,
     "game_started": _start_game,
     "opening_thrown": _apply_opening_throw,
-    "doubled": lambda state, event: _set_side_on_turn(state, event.side)._replace(doubled=True),
+    "doubled": lambda state, event: _set_side_on_turn(state, event.side)._replace(is_doubled=True),
     "beavered": lambda state, event: _take_cube(state, event.cube, beaver_side=event.side),
     "double_taken": lambda state, event: _take_cube(state, event.cube),
-    "double_refused": lambda state, event: state._replace(doubled=False, beaver_side=None),
+    "double_refused": lambda state, event: state._replace(is_doubled=False, beaver_side=None),
     "resignation_offered": lambda state, event: state._replace(resignation=event),
     "resignation_answered": lambda state, event: state._replace(resignation=None),
     "game_ended": _end_game,

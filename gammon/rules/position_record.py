@@ -11,19 +11,19 @@ from gammon.rules.position import Position
 class PositionRecord(NamedTuple):
     position: Position
     side: int = WHITE  # on turn
-    doubled: bool = False  # `side` has doubled, and the answer is pending
+    is_doubled: bool = False  # `side` has doubled, and the answer is pending
 
     @classmethod
     def create_from_white(
-        cls, white_position: Position, side: int = WHITE, doubled: bool = False
+        cls, white_position: Position, side: int = WHITE, is_doubled: bool = False
     ) -> "PositionRecord":
         """Build a record from a board and scoring context in White's orientation."""
-        return cls(_orient_position(white_position, side), side, doubled)
+        return cls(_orient_position(white_position, side), side, is_doubled)
 
     def validate(self) -> None:
         """Raise `GammonError` if play cannot continue from this record."""
         self.position.validate()
-        if self.doubled and (violation := self.position.scoring_context.find_double_violation()):
+        if self.is_doubled and (violation := self.position.scoring_context.find_double_violation()):
             raise GammonError(format_violations(violation))
 
     @property

@@ -40,11 +40,11 @@ def format_position_text(
         "\n".join([*_generate_side_lines(record, names), *describe_position(record, names)]),
     ]
     if analysis:
-        sections.append(format_analysis_table(analysis, record.doubled, played))
+        sections.append(format_analysis_table(analysis, record.is_doubled, played))
         if played and played.kind in ("play", "double", "take") and played.action != "unplayed":
             sections.append(explain_choice(analysis, played))
         else:
-            sections.append(explain_position(analysis, record.doubled))
+            sections.append(explain_position(analysis, record.is_doubled))
     return "\n\n".join(filter(None, [*sections, note.strip()])) + "\n"
 
 
@@ -56,7 +56,7 @@ def describe_position(record: PositionRecord, names: tuple[str, str]) -> list[st
         decision_text = gettext("{name} to play {dice}.").format(
             name=own_name, dice=format_dice(position.dice)
         )
-    elif record.doubled:
+    elif record.is_doubled:
         decision_text = gettext("{name} doubles.").format(name=own_name)
     else:
         decision_text = gettext("{name} is on roll.").format(name=own_name)

@@ -80,7 +80,7 @@ class App:
         self.engine_executor = EngineExecutor(self.scheduler)
         self.analysis_executor = EngineExecutor(self.scheduler)
         self.io_executor = TaskExecutor(self.scheduler)
-        self.chart_executor = TaskExecutor(self.scheduler)
+        self.query_executor = TaskExecutor(self.scheduler)
         self._idle_queue = IdleQueue(self.root)
         self.screen: Optional[Screen] = None
         self._screens: dict[ScreenId, Screen] = {}
@@ -100,7 +100,7 @@ class App:
             self.engine_executor,
             self.analysis_executor,
             self.io_executor,
-            self.chart_executor,
+            self.query_executor,
             self.import_service.executor,
         )
 
@@ -279,7 +279,7 @@ class App:
         self.log.close()
 
     def _build_widgets(self) -> None:
-        for executor in (self.analysis_executor, self.chart_executor):
+        for executor in (self.analysis_executor, self.query_executor):
             executor.cancel_all()
         self.screen, self._screens = None, {}
         destroy_children(self.root)

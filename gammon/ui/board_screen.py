@@ -373,7 +373,7 @@ class BoardScreen(Screen):
     def _show_violations(self, violations: list[RuleViolation]) -> None:
         """Show `violations`, naming a closed point by the number that the board prints on it."""
         scene = self.board.scene
-        if scene and scene.numbered_side not in (None, scene.viewpoint):
+        if scene and scene.numbered_side not in (None, scene.active_side):
             violations = [
                 RuleViolation(kind, scene.variant.get_opponent_point(value))
                 if kind in _POINT_VIOLATION_KINDS

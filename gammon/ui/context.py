@@ -85,7 +85,7 @@ class AppContext(Navigator, Protocol):
     analysis_queue: AnalysisQueue
     import_service: ImportService
     io_executor: TaskExecutor
-    chart_executor: TaskExecutor
+    query_executor: TaskExecutor
 
     def change_settings(self, **changes: object) -> None:
         ...

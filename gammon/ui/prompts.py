@@ -58,7 +58,7 @@ def build_game_prompt(
     elif state.resignation:
         title = gettext("{name} offers to resign").format(name=opponent_name)
         message = _format_resignation_offer(state, state.resignation.size)
-    elif state.doubled:
+    elif state.is_doubled:
         title = gettext("{name} doubles to {cube}").format(name=opponent_name, cube=2 * state.cube)
         message = ngettext(
             "Take and own the cube, or refuse and lose {count:,} point.",

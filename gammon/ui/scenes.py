@@ -96,7 +96,7 @@ def build_match_scene(
         for side, name in enumerate(player_names)
     )
     return build_position_scene(state.variant, board, settings, human_side or WHITE)._replace(
-        viewpoint=state.side if human_side is None else human_side,
+        active_side=state.side if human_side is None else human_side,
         player_labels=player_labels,
         dice_groups=_build_dice_groups(state),
         cube=_build_cube(state),
@@ -129,7 +129,7 @@ def _format_name_with_level(config: MatchConfig, side: int, name: str) -> str:
 
 
 def _build_cube(state: MatchState) -> Optional[Cube]:
-    if state.doubled or state.beaver_side is not None:
+    if state.is_doubled or state.beaver_side is not None:
         return Cube(2 * state.cube, state.actor, is_offered=True)
     if state.config.doubling and not state.crawford:
         return Cube(state.cube, state.cube_owner)

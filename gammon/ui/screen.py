@@ -73,7 +73,7 @@ class Screen(tk.Frame):
                 return query(log, PlayerRegistry(log))
 
         self._cancel_task()
-        self._task = self.app.chart_executor.submit(run_task, on_result)
+        self._task = self.app.query_executor.submit(run_task, on_result)
 
     def ask_save_path(self, file_name: str, *file_types: tuple[str, str]) -> Optional[Path]:
         selected_path = filedialog.asksaveasfilename(

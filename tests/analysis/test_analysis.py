@@ -152,7 +152,7 @@ def test_pending_double_is_rated_without_exposing_cube_analysis(log):
 
 def choose_random_decision(state, generator):
     """Return a random command that completes a decision in `state`, and its `Choice.action`."""
-    if state.doubled:
+    if state.is_doubled:
         should_take = generator.random() < 0.9
         return AnswerDouble(should_take), "take" if should_take else "pass"
     if state.dice:

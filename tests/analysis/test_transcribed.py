@@ -21,7 +21,7 @@ TURN_COUNT = 8  # in each game, before a resignation
 def choose_command(state, generator):
     if state.result:
         return StartNextGame()
-    if state.doubled:
+    if state.is_doubled:
         return AnswerDouble(generator.random() < 0.7)
     if state.dice:
         steps, _ = generator.choice(list(generate_plays(state.turn)))

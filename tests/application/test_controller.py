@@ -148,7 +148,7 @@ def test_full_match_with_tutor_hints_undo_and_computer_replies(
             controller.submit_command(commands.StartNextGame())
         elif state.resignation:
             controller.submit_command(commands.AnswerResignation(True))
-        elif state.doubled:
+        elif state.is_doubled:
             controller.submit_command(commands.AnswerDouble(True))
         elif state.game not in undone_games and is_after_own_play(match):
             undone_games.add(state.game)

@@ -170,7 +170,7 @@ class Driver:
             if state.result:
                 return
             steps = list(get_legal_steps(state.turn)) if state.turn else []
-            if state.doubled:
+            if state.is_doubled:
                 click_button("Take")
             elif state.resignation:
                 click_button("Accept")

@@ -38,7 +38,7 @@ def test_sport_rules_use_opening_roll_and_enable_cube(log):
     assert (match.state.side, match.state.dice) == (1, (2, 5))
     match.execute_command(create_move((24, 5), (19, 2), end_turn=True))
     match.execute_command(Double())
-    assert match.state.doubled
+    assert match.state.is_doubled
 
 
 def test_first_move_option_makes_white_start(log):

@@ -55,7 +55,7 @@ def test_panel_shows_candidates_resulting_position_and_roll_map(window):
     window.wait_until(lambda: panel.heat_map.cells)
     assert [len(row) for row in panel.heat_map.cells] == [6] * 6
     panel.heat_map.select_cell(5, 0)
-    assert "6-1: 13/7 8/7" in window.get_text() and window.screen.board.scene.viewpoint == 1
+    assert "6-1: 13/7 8/7" in window.get_text() and window.screen.board.scene.active_side == 1
 
 
 def test_cube_table_has_take_points_mwc_and_every_score(window):

@@ -11,7 +11,7 @@ from tests.helpers.study import OPENING_POSITION, invoke_menu_item, paste_text
 def click_point(window, point, stack_height, button=1):
     board = window.screen.board
     window.wait_until(lambda: board.layout)
-    base_x, base_y, direction = board.layout.get_stack_base((board.scene.viewpoint, point))
+    base_x, base_y, direction = board.layout.get_stack_base((board.scene.active_side, point))
     x, y = board.convert_to_pixels((base_x, base_y + direction * (stack_height - 0.6)))
     board.event_generate(f"<Button-{button}>", x=x, y=y)
     board.event_generate(f"<ButtonRelease-{button}>", x=x, y=y)

@@ -42,7 +42,7 @@ def test_form_shows_renamed_player_and_play_skips_removed_match(window):
 def test_invalid_start_position_is_refused(window):
     with pytest.raises(GammonError, match="owner"):
         window.app.play_from_position(
-            PositionRecord(create_position(cube=2, owner="opp"), doubled=True)
+            PositionRecord(create_position(cube=2, owner="opp"), is_doubled=True)
         )
 
 

@@ -53,7 +53,7 @@ def test_review_opens_at_the_first_game_and_steps_across_games(window, log):
     assert get_arrows(window, "played") == {(6, 3), (6, 5)}
     assert screen.chart.axis_labels == ("Ann wins", "Bob wins")
     window.press_keys("Right")
-    assert screen.board.scene.viewpoint == 1
+    assert screen.board.scene.active_side == 1
     window.press_keys("End", "Right")
     assert get_selection(screen) == (2, 0)
     window.press_keys("Left")

@@ -113,7 +113,7 @@ def _draw_cube(record: PositionRecord) -> Iterator[Element]:
     scoring_context = record.position.scoring_context
     if scoring_context.owner is None or scoring_context.crawford:
         return
-    if record.doubled:
+    if record.is_doubled:
         yield from _draw_cube_face(
             _get_x(16) - POINT_WIDTH // 2, HEIGHT // 2, 2 * scoring_context.cube, "white"
         )

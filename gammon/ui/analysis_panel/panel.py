@@ -195,7 +195,7 @@ class AnalysisPanel(tk.Frame):
             scene = replace_scene_board(scene, record, self._app.settings)
             outcome = study.selected_roll
             return scene._replace(
-                viewpoint=record.side,
+                active_side=record.side,
                 dice_groups=(build_rolled_dice(record.side, outcome.dice),) if outcome else (),
                 arrows=build_arrows(record.side, outcome.steps if outcome else ()),
             )
@@ -275,7 +275,7 @@ class AnalysisPanel(tk.Frame):
             return self._message
         if self._format_summary:
             return self._format_summary(analysis, use_plain_language)
-        return explain_position(analysis, subject.record.doubled, use_plain_language)
+        return explain_position(analysis, subject.record.is_doubled, use_plain_language)
 
     def _explain_summary_terms(self) -> str:
         subject, analysis = self.study.subject, self.study.analysis

@@ -29,11 +29,11 @@ class BackgroundOptions(NamedTuple):
 
     @classmethod
     def from_scene(cls, scene: Scene) -> "BackgroundOptions":
-        numbered_side = scene.viewpoint if scene.numbered_side is None else scene.numbered_side
+        numbered_side = scene.active_side if scene.numbered_side is None else scene.numbered_side
         return cls(
             numbered_side if scene.shows_point_numbers else None,
             scene.route_side,
-            tuple((scene.viewpoint, point) for point in scene.highlighted_points),
+            tuple((scene.active_side, point) for point in scene.highlighted_points),
         )
 
 

@@ -120,8 +120,8 @@ class BoardCanvas(tk.Canvas):
         )
         if self._drag_state:
             point, centre = self._drag_state
-            checker_counts = checker_counts - CheckerCounts([(scene.viewpoint, point)])
-            moving_checker = MovingChecker(scene.viewpoint, centre)
+            checker_counts = checker_counts - CheckerCounts([(scene.active_side, point)])
+            moving_checker = MovingChecker(scene.active_side, centre)
         self._update_layer(
             "checkers", sprites.generate_checker_sprites(layout, colours, checker_counts)
         )

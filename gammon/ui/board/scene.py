@@ -6,7 +6,7 @@ from gammon.rules.board import Board
 from gammon.rules.players import WHITE
 from gammon.rules.variants import Variant
 
-# An integer is a point in the numbering of `Scene.viewpoint`; 0 is its tray and 25 the bar.
+# An integer is a point in the numbering of `Scene.active_side`; 0 is its tray and 25 the bar.
 BoardTarget = Union[int, Literal["dice", "cube"]]
 Location = tuple[int, int]  # a side, and a point in that side's numbering
 ArrowKind = Literal["best", "played"]
@@ -66,8 +66,8 @@ class Scene(NamedTuple):
     board: Board  # in White's orientation
     bottom_side: int = WHITE
     is_mirrored: bool = False
-    viewpoint: int = WHITE  # the side whose numbering clicks and point fields use
-    numbered_side: Optional[int] = None  # whose numbers are printed, if not those of `viewpoint`
+    active_side: int = WHITE  # the side whose numbering clicks and point fields use
+    numbered_side: Optional[int] = None  # whose numbers are printed, if not those of `active_side`
     shows_point_numbers: bool = True
     player_labels: tuple[PlayerLabel, ...] = (PlayerLabel(), PlayerLabel())
     dice_groups: tuple[DiceGroup, ...] = ()  # the last group belongs to the current turn

@@ -94,11 +94,11 @@ def generate_marker_sprites(
             yield create_marker("arrival", location, 0 if is_tray else -2)
     if scene.selected_point is None:
         for point in scene.movable_points:
-            yield create_marker("movable", (scene.viewpoint, point), 0)
+            yield create_marker("movable", (scene.active_side, point), 0)
     else:
-        yield create_marker("selected", (scene.viewpoint, scene.selected_point), 0)
+        yield create_marker("selected", (scene.active_side, scene.selected_point), 0)
     for point in scene.target_points:
-        yield create_marker("target", (scene.viewpoint, point), 1)
+        yield create_marker("target", (scene.active_side, point), 1)
     for kind in ("played", "best"):
         arrows = [arrow for arrow in scene.arrows if arrow.kind == kind]
         yield from _generate_arrow_sprites(layout, arrows, checker_counts)
@@ -156,7 +156,7 @@ def _do_segments_cross(first: Segment, second: Segment) -> bool:
 def _create_label_sprite(layout: Layout, scene: Scene) -> Sprite:
     """Return the label, centred on the `scene.highlighted_points` in the first point's row."""
     stack_bases = [
-        layout.get_stack_base((scene.viewpoint, point)) for point in scene.highlighted_points
+        layout.get_stack_base((scene.active_side, point)) for point in scene.highlighted_points
     ]
     _, base_y, direction = stack_bases[0]
     x_coordinates = [x for x, y, _ in stack_bases if y == base_y]

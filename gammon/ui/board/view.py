@@ -54,7 +54,7 @@ class BoardView(BoardCanvas):
         if not scene or not layout:
             return None
         if isinstance(target, int):
-            return layout.get_point_area((scene.viewpoint, target))
+            return layout.get_point_area((scene.active_side, target))
         if target == "cube":
             return layout.get_cube_area(scene.cube) if scene.cube else None
         dice_group = scene.dice_groups[-1] if scene.dice_groups else None
@@ -66,14 +66,14 @@ class BoardView(BoardCanvas):
         for target in _NON_POINT_TARGETS if self._dragged_point is None else ():
             if (area := self.get_target_area(target)) and is_inside(position, area):
                 return target
-        return self.layout.find_point(position, self.scene.viewpoint)
+        return self.layout.find_point(position, self.scene.active_side)
 
     def _create_click(self, position: XY, button: ClickButton) -> BoardClick:
         self._is_using_keyboard = False
         self.focus_set()
         target = self._find_target(position)
         if isinstance(target, int) and self.scene and self.layout:
-            slot_index = self.layout.get_slot_index((self.scene.viewpoint, target), position[1])
+            slot_index = self.layout.get_slot_index((self.scene.active_side, target), position[1])
             return BoardClick(target, button, slot_index)
         return BoardClick(target, button)
 

@@ -118,7 +118,7 @@ class LessonScreen(BoardScreen):
         exercise, scene = self.attempt.exercise, super().build_scene()
         scene = scene._replace(
             bottom_side=WHITE,
-            viewpoint=WHITE,
+            active_side=WHITE,
             shows_point_numbers=True,
             player_labels=self._build_player_labels(scene),
             dice_groups=scene.dice_groups if exercise.dice else (),

@@ -197,4 +197,4 @@ def _format_decision(saved_position: SavedPosition) -> str:
     record = saved_position.record
     if dice := record.position.dice:
         return gettext("Play {dice}").format(dice=format_dice(dice))
-    return gettext("Take?") if record.doubled else gettext("Double?")
+    return gettext("Take?") if record.is_doubled else gettext("Double?")

@@ -74,7 +74,7 @@ class NewGameScreen(Screen):
             variant = position.variant.name
             level = (self.app.settings.new_game or NewGameChoices()).play_out_level
             choices |= {
-                "side": position_record.side ^ position_record.doubled,
+                "side": position_record.side ^ position_record.is_doubled,
                 "cube": position.scoring_context.owner is not None,
                 "sport_rules": False,
                 "style": "balanced",

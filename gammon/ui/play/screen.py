@@ -334,4 +334,4 @@ class PlayScreen(BoardScreen):
 
     def _copy_current_position(self) -> None:
         state = self.state
-        self.copy_position(PositionRecord(state.position, state.side, state.doubled))
+        self.copy_position(PositionRecord(state.position, state.side, state.is_doubled))

@@ -93,7 +93,7 @@ class PositionForm(tk.Frame):
         self.variant_menu.set_value(variant.name)
         self.side_menu.set_value(record.side)
         self.dice_menu.set_value(
-            PENDING_DOUBLE if record.doubled else dice and (max(dice), min(dice))
+            PENDING_DOUBLE if record.is_doubled else dice and (max(dice), min(dice))
         )
         self.cube_menu.set_options(_get_cube_labels((context.owner, context.cube)))
         self.cube_menu.set_value((context.owner, context.cube))

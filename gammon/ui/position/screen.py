@@ -188,12 +188,12 @@ class EditorScreen(Screen):
         """Set the number of checkers of `side` on `target` to `checker_count`.
 
         A non-zero `increment` is added to the current count, with `checker_count` as lower bound.
-        `target` is numbered from the viewpoint of the board's scene.
+        `target` is numbered from the active_side of the board's scene.
         """
         if not isinstance(target, int) or target == OFF or not self.board.scene:
             return
         variant, board = self.form.variant, orient_board(side, self._white_board)
-        point = convert_point(variant, target, self.board.scene.viewpoint, side)
+        point = convert_point(variant, target, self.board.scene.active_side, side)
         if increment:
             checker_count = max(board[point] + increment, checker_count)
         board = set_checker_count(variant, board, point, checker_count)
@@ -205,7 +205,7 @@ class EditorScreen(Screen):
 
     def _handle_drop(self, source: int, target: Optional[BoardTarget]) -> None:
         if isinstance(target, int) and self.board.scene:
-            side = self.board.scene.viewpoint
+            side = self.board.scene.active_side
             board = orient_board(side, self._white_board)
             self._replace_board(side, shift_checker(self.form.variant, board, source, target))
 
@@ -221,11 +221,11 @@ class EditorScreen(Screen):
     def _draw_board(self) -> None:
         record = self.record
         scene = build_record_scene(record, get_side_names(), self.app.settings)
-        viewpoint = record.side if self.panel.is_active else self.colour_selector.value
+        active_side = record.side if self.panel.is_active else self.colour_selector.value
         max_point = BAR if self.form.variant.has_bar else BAR - 1
         scene = scene._replace(
-            viewpoint=viewpoint,
-            draggable_points=tuple(get_own_points(orient_board(viewpoint, self._white_board))),
+            active_side=active_side,
+            draggable_points=tuple(get_own_points(orient_board(active_side, self._white_board))),
             focus_targets=tuple(range(max_point, OFF, -1)),
         )
         scene = self.panel.decorate_scene(scene)

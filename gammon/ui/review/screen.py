@@ -284,7 +284,7 @@ class ReviewScreen(MatchScreen):
         if row := self.review.row:
             return row.record
         state = self.review.timeline.nodes[self.review.tip].state
-        return PositionRecord(state.position, state.side, state.doubled)
+        return PositionRecord(state.position, state.side, state.is_doubled)
 
     def _get_position_source(self) -> PositionSource:
         row = self.review.row

@@ -86,7 +86,7 @@ class MatchScreen(Screen):
         """Return the scene of `state`, numbered for the side on turn as its play is written."""
         scene = build_match_scene(state, self.player_names, self.app.settings)
         return scene._replace(
-            viewpoint=state.side,
+            active_side=state.side,
             numbered_side=None,
             last_play=(),
             dice_groups=scene.dice_groups[-1:],

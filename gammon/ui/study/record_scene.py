@@ -19,7 +19,7 @@ def get_side_names() -> tuple[str, str]:
 
 
 def get_deciding_side(record: PositionRecord) -> int:
-    return 1 - record.side if record.doubled else record.side
+    return 1 - record.side if record.is_doubled else record.side
 
 
 def build_record_scene(
@@ -28,10 +28,10 @@ def build_record_scene(
     variant, board, dice, scoring_context = record.white_position
     actor = get_deciding_side(record)
     cube = Cube(scoring_context.cube, scoring_context.get_owning_side(WHITE))
-    if record.doubled:
+    if record.is_doubled:
         cube = Cube(2 * scoring_context.cube, actor, is_offered=True)
     return build_position_scene(variant, board, settings, own_side)._replace(
-        viewpoint=record.side,
+        active_side=record.side,
         player_labels=tuple(
             PlayerLabel(name, _format_statistics(record, side, settings), side == actor)
             for side, name in enumerate(player_names)

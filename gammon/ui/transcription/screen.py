@@ -204,7 +204,7 @@ class TranscriptionScreen(MatchScreen):
 
     def _list_menu_items(self) -> list[MenuItem]:
         editor, create_action = self.editor, self._create_action
-        can_beaver = editor.state.doubled and editor.state.scoring_context.can_beaver
+        can_beaver = editor.state.is_doubled and editor.state.scoring_context.can_beaver
         edit_details = partial(
             self.app.show_screen, ScreenId.TRANSCRIPTION_FORM, match_id=editor.match.id
         )

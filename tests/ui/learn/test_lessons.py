@@ -103,7 +103,7 @@ def test_completing_course_opens_new_game_screen(window, course):
         for exercise in lesson.exercises:
             assert exercise.say in window.get_text()
             scene = window.screen.board.scene
-            assert scene.viewpoint == WHITE and scene.shows_point_numbers
+            assert scene.active_side == WHITE and scene.shows_point_numbers
             if submit_incorrect_answer(window, lesson, exercise):
                 assert f"Not quite\n{exercise.wrong}" in window.get_text()
                 window.click_button("Retry")

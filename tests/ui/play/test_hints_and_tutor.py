@@ -80,7 +80,7 @@ def test_roll_shortcut_rolls_when_hint_is_double(window):
     open_match(window, create_position({2: 1, 3: 1}, {1: 1}, owner="centre"))
     window.press_keys("h", "r")
     window.wait_until_idle()
-    assert window.state.dice and not window.state.doubled
+    assert window.state.dice and not window.state.is_doubled
 
 
 def test_tutor_stops_a_blunder_made_after_a_hint(window):
@@ -99,4 +99,4 @@ def test_hint_between_friends_is_a_sentence_in_the_printed_numbers(window):
     window.wait_until_idle()
     scene = window.screen.board.scene
     assert "8/5 6/5" in window.get_text() and not window.screen.hint_panel.shows_table
-    assert (scene.viewpoint, scene.numbered_side) == (1, None)
+    assert (scene.active_side, scene.numbered_side) == (1, None)

@@ -75,7 +75,7 @@ def test_plain_keys_do_not_answer_a_double_and_a_hint_is_allowed(window):
     open_match(window, create_position(owner="centre"))
     window.activate_by_keyboard("Double")
     window.press_keys("Return", "space", "r", "t", "p", "b")
-    assert window.state.doubled
+    assert window.state.is_doubled
     window.click_button("Hint")
     window.wait_until_idle()
     assert window.screen.view_state.hint.best_command == AnswerDouble(take=True)
@@ -147,7 +147,7 @@ def test_player_cannot_double_for_the_computer(window):
     open_match(window, create_position(owner="centre"), side=1, level="expert")
     window.wait_for_human_turn()
     window.click_targets("cube")
-    assert not window.state.doubled and "computer to decide" in window.get_text()
+    assert not window.state.is_doubled and "computer to decide" in window.get_text()
 
 
 def test_unrelated_error_does_not_pause_the_computer(window):
