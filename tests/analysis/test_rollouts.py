@@ -78,7 +78,9 @@ def test_cube_rollout_is_judged_for_the_doubler_and_the_taker_separately(log):
     cube = double.analysis.cube
     store_result(match, double, (cube.no_double + 0.5, cube.double_take + 0.01, 1), 0.02)
     new_double, new_take = analyse_decisions(match)
-    assert new_double.loss == pytest.approx(double.loss + 0.49)
+    assert new_double.loss == pytest.approx(
+        double.loss + 0.49, abs=1e-4
+    )  # stored values are rounded
     assert new_take == take
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from gammon.rules.notation import format_play
 from gammon.rules.variants import NARDE
-from tests.helpers.matches import START, create_position
+from tests.helpers.matches import START, create_position, start_match
 from tests.helpers.play import format_current_play, open_match, send_right_click
 
 
@@ -92,7 +92,8 @@ def test_right_click_plays_the_lower_die_and_swapping_reverses_the_buttons(windo
 
 
 def test_turn_without_legal_play_shows_reason_and_ends(window):
-    open_match(window, create_position({25: 1, 6: 14}, {6: 2, 5: 2, 13: 11}, (6, 5)))
+    position = create_position({25: 1, 6: 14}, {6: 2, 5: 2, 13: 11}, (6, 5))
+    window.app.play_match(start_match(window.app.log, position).id)  # no timer has run yet
     assert "cannot play 6-5" in window.get_text() and "entry is closed" in window.get_text()
     window.wait_until(lambda: window.state.side == 1)
     assert "rolled 6-5 and had no legal move" in window.get_text()
