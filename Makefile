@@ -39,9 +39,10 @@ windows:
 	tools/wine setup
 	$(PYTHON) -m bundle.windows $(WINE_PYTHON)
 
+# Capturing file descriptors closes handles that Tcl keeps, and a later window then fails to open.
 test-windows:
 	tools/wine setup
-	$(WINE_PYTHON) -m pytest $(WINDOWS_TESTS)
+	$(WINE_PYTHON) -m pytest --capture=sys $(WINDOWS_TESTS)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
