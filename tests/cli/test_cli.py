@@ -112,7 +112,7 @@ def test_narde_results_have_oin_and_mars_headings(log, path):
         (["results", "--opponent", "Nobody"], "No player"),
         (["player", "Nobody"], "No player"),
         (["backup", "/no/such/directory/copy.db"], "cannot be opened"),
-        ([], "cannot open its window"),
+        pytest.param([], "cannot open its window", marks=pytest.mark.posix),
     ],
 )
 def test_error_writes_one_stderr_line_and_exits_with_code_1(log, path, arguments, expected_message):
