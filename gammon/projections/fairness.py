@@ -97,29 +97,23 @@ def compute_significance_threshold(all_statistics: Iterable[Sequence[FairnessSta
 
 def _run_binomial_test(success_count: int, trial_count: int) -> float:
     """Return the two-sided p-value, for a success probability of 1/6."""
-    # The tail away from the mean is the smaller one, and its terms only decrease.
-    if success_count > trial_count / 6:
-        tail_counts = range(success_count, trial_count + 1)
-    else:
-        tail_counts = range(success_count, -1, -1)
-    tail_probability = 0.0
-    for count in tail_counts:
-        previous_probability = tail_probability
-        tail_probability += _compute_binomial_probability(count, trial_count)
-        if tail_probability == previous_probability:
-            break
-    return min(1, 2 * tail_probability)
-
-
-def _compute_binomial_probability(success_count: int, trial_count: int) -> float:
-    failure_count = trial_count - success_count
-    return math.exp(
+    # The tail away from the mean is the smaller one. The lower tail is the failures' upper one.
+    count, probability = success_count, 1 / 6
+    if success_count <= trial_count / 6:
+        count, probability = trial_count - success_count, 5 / 6
+    term = math.exp(
         math.lgamma(trial_count + 1)
-        - math.lgamma(success_count + 1)
-        - math.lgamma(failure_count + 1)
-        + success_count * math.log(1 / 6)
-        + failure_count * math.log(5 / 6)
+        - math.lgamma(count + 1)
+        - math.lgamma(trial_count - count + 1)
+        + count * math.log(probability)
+        + (trial_count - count) * math.log(1 - probability)
     )
+    tail_probability, odds = 0.0, probability / (1 - probability)
+    while term > tail_probability * 1e-9:
+        tail_probability += term
+        term *= odds * (trial_count - count) / (count + 1)
+        count += 1
+    return min(1, 2 * tail_probability)
 
 
 def _run_chi_square_test(roll_counts: Sequence[int]) -> float:
