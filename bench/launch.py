@@ -8,7 +8,6 @@ import tkinter as tk
 from bench.common import read_memory_megabytes
 from gammon.cli import main
 
-START_TIME = float(sys.argv.pop(1))
 _original_mainloop = tk.Misc.mainloop
 
 
@@ -32,5 +31,7 @@ def run_measured_mainloop(root):
     _original_mainloop(root)
 
 
-tk.Misc.mainloop = run_measured_mainloop
-main()
+if __name__ == "__main__":  # worker processes import this module too
+    START_TIME = float(sys.argv.pop(1))
+    tk.Misc.mainloop = run_measured_mainloop
+    main()
