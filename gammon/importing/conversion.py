@@ -21,16 +21,17 @@ from gammon.formats.record import (
 from gammon.i18n import gettext
 from gammon.importing.results import FinalState, resolve_game_result
 from gammon.rules.board import Board, Dice, has_won, swap_sides
-from gammon.rules.movement import (
-    BAR,
-    OPPONENT,
-    RuleSet,
-    count_checkers_to_close,
-    get_opponent_point,
-)
+from gammon.rules.movement import BAR, OPPONENT, RuleSet
 from gammon.rules.position import MAX_CUBE_VALUE, MAX_MATCH_LENGTH, ScoringContext
 from gammon.rules.scoring import compute_win_size, is_crawford_game
-from gammon.rules.turn import Steps, Turn, begin_turn, find_steps, generate_plays
+from gammon.rules.turn import (
+    Steps,
+    Turn,
+    begin_turn,
+    find_steps,
+    generate_plays,
+    list_entering_dice,
+)
 from gammon.rules.variants import VARIANTS
 
 PLACEHOLDER_PLAYER = PlayerConfig(player="nobody")
@@ -84,15 +85,6 @@ def _resolve_play(turn: Turn, recorded_board: Board) -> Optional[tuple[Steps, Bo
     return next(iter(plays_with_more_hits), None)
 
 
-def _list_entering_dice(rule_set: RuleSet, board: Board) -> tuple[int, ...]:
-    min_count = count_checkers_to_close(rule_set)
-    return tuple(
-        die
-        for die in range(1, 7)
-        if board[OPPONENT + get_opponent_point(rule_set, BAR - die)] < min_count
-    )
-
-
 def _list_written_steps(
     rule_set: RuleSet, play: Play, board: Board
 ) -> Optional[list[tuple[int, int]]]:
@@ -104,7 +96,7 @@ def _list_written_steps(
     if play.result or rule_set.has_head_rule or rule_set.has_prime_rule:
         return None
     if board[BAR]:
-        can_enter = any(die in play.dice for die in _list_entering_dice(rule_set, board))
+        can_enter = any(die in play.dice for die in list_entering_dice(rule_set, board))
         return None if play.hops or can_enter else []
     steps = sorted([(point, point - target) for point, target in play.hops if target], reverse=True)
     dice = [die for _, die in steps]
@@ -304,7 +296,7 @@ class _Converter:
         is_opening = self._is_opening and high_die != low_die and self._variant.plays_opening_throw
         self._is_opening, entering_dice = False, None
         if self._board[BAR]:
-            entering_dice = _list_entering_dice(self._rule_set, self._board)
+            entering_dice = list_entering_dice(self._rule_set, self._board)
         roll = events.Rolled.construct(  # its values are checked above, and few rolls recur
             type="rolled",
             by="human",

@@ -11,13 +11,12 @@ from gammon.i18n import gettext
 from gammon.play import commands
 from gammon.play.commands import Command
 from gammon.projections.state import MatchState, Phase, evolve_state
-from gammon.rules import movement
 from gammon.rules.board import Dice, has_won
 from gammon.rules.messages import RuleViolationError
 from gammon.rules.movement import BAR
 from gammon.rules.players import BLACK, WHITE
 from gammon.rules.scoring import add_points, compute_win_size, is_crawford_game
-from gammon.rules.turn import is_complete
+from gammon.rules.turn import is_complete, list_entering_dice
 from gammon.rules.violations import RuleViolation, ViolationKind, find_violation
 
 PHASE_VIOLATIONS: dict[Phase, RuleViolation] = {
@@ -129,8 +128,7 @@ def create_roll_event(
 ) -> events.Rolled:
     entering_dice = None
     if state.board[BAR]:
-        closed_mask = movement.get_closed_mask(state.variant.rule_set, state.board)
-        entering_dice = tuple(die for die in range(1, 7) if not closed_mask >> (BAR - die) & 1)
+        entering_dice = list_entering_dice(state.variant.rule_set, state.board)
     return events.Rolled(
         side=state.side,
         by=actor,

@@ -63,6 +63,16 @@ def begin_turn(rule_set: RuleSet, board: Board, dice: Dice) -> Turn:
     return Turn(rule_set, board, remaining_dice, head_minimum)
 
 
+def list_entering_dice(rule_set: RuleSet, board: Board) -> tuple[int, ...]:
+    """Return the faces with which the mover could enter from the bar."""
+    min_count = movement.count_checkers_to_close(rule_set)
+    return tuple(
+        die
+        for die in range(1, 7)
+        if board[OPPONENT + movement.get_opponent_point(rule_set, BAR - die)] < min_count
+    )
+
+
 def generate_possible_steps(turn: Turn, max_source: int = BAR) -> Iterator[tuple[Step, Turn]]:
     """Yield steps from points up to `max_source`, ignoring the rules on using both dice."""
     board = turn.board
