@@ -81,6 +81,8 @@ def compute_play_loss(case, board):
 def compute_cube_losses(case, decision):
     no_double, take, refusal = case["equity_nd"], case["equity_dt"], case["equity_dp"]
     double = min(take, refusal)
+    if case["cube_owner"] == "opponent":  # the mover cannot double, so nobody has a decision
+        return []
     is_double_decision = (
         no_double - double <= MAX_DOUBLE_LOSS
         and abs(no_double - double) >= MIN_DOUBLE_DIFFERENCE
