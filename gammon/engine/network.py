@@ -26,7 +26,8 @@ SLOT_ENCODINGS = np.array(
 )
 INPUT_COUNT = SLOT_COUNT * SLOT_ENCODINGS.shape[1]
 
-# One matrix for each layer, whose last row is the bias.
+# One matrix for each layer, whose last row is the bias. In the value network's second layer, the
+# rows of the features, if it has them, precede the bias.
 Layers = list[FloatArray]
 VALUE_LAYERS, PRUNING_LAYERS = slice(0, 4), slice(4, 6)
 _INT16_LIMIT = 32_700  # prevents int16 overflow from the rounding of 31 terms
@@ -36,14 +37,23 @@ def encode_boards(boards: BoardArray) -> FloatArray:
     return SLOT_ENCODINGS.take(boards, axis=0).reshape(len(boards), INPUT_COUNT)
 
 
-def get_layer_shapes(value_widths: tuple[int, ...], pruning_width: int) -> list[tuple[int, int]]:
+def get_layer_shapes(
+    value_widths: tuple[int, ...], pruning_width: int, feature_count: int
+) -> list[tuple[int, int]]:
     """Return the shapes of `Layers` for the hidden widths `value_widths` and `pruning_width`."""
     networks = (INPUT_COUNT, *value_widths, memory.OUTPUT_COUNT), (INPUT_COUNT, pruning_width, 1)
-    return [
+    shapes = [
         (input_width + 1, output_width)
         for widths in networks
         for input_width, output_width in zip(widths, widths[1:])
     ]
+    shapes[1] = shapes[1][0] + feature_count, shapes[1][1]
+    return shapes
+
+
+def get_feature_count(layers: Layers) -> int:
+    """Return how many inputs the second layer has beside the units of the first."""
+    return len(layers[1]) - 1 - len(layers[0].T)
 
 
 def get_weights_path(variant: Variant) -> Path:
@@ -86,22 +96,26 @@ def pack_weights(layers: Layers) -> RecordArray:
     pruning_input_layer, pruning_output_layer = layers[PRUNING_LAYERS]
     weights_array = memory.allocate_record(memory.WEIGHTS)
     weights = weights_array[0]
-    weights["widths"] = [layer.shape[1] for layer in (input_layer, second_layer, third_layer)]
+    output_layer = np.pad(output_layer, [(0, 0), (0, memory.BLOCK_WIDTH - memory.OUTPUT_COUNT)])
+    weights["widths"] = [
+        layer.shape[1] for layer in (input_layer, second_layer, third_layer, output_layer)
+    ]
+    weights["feature_count"] = get_feature_count(layers)
 
     # Each input unit is scaled to the int16 range, and the next layer divides by that scale.
     rows = _compute_checker_rows(input_layer)
     scales = _INT16_LIMIT / _compute_sum_bounds(rows, input_layer[-1])
     _write_prefix(weights["input_rows"], np.rint(rows * scales))
     _write_prefix(weights["input_bias"], np.rint(input_layer[-1] * scales))
-    second_layer = second_layer / np.append(scales, 1)[:, None]
+    second_layer = np.vstack(
+        [second_layer[: len(scales)] / scales[:, None], second_layer[len(scales) :]]
+    )
     blocks = [
         block
-        for layer in (second_layer, third_layer)
+        for layer in (second_layer, third_layer, output_layer)
         for block in np.hsplit(layer, layer.shape[1] // memory.BLOCK_WIDTH)
     ]
     _write_prefix(weights["dense_rows"], np.concatenate(blocks))
-    weights["output_rows"][:, : len(output_layer) - 1] = output_layer[:-1].T
-    weights["output_bias"] = output_layer[-1]
 
     # ReLU commutes with a positive factor, so only the sign of each output weight remains.
     output_weights = pruning_output_layer[:-1, 0]
@@ -121,7 +135,8 @@ def _validate_layers(layers: Layers) -> None:
         raise ValueError(f"expected {PRUNING_LAYERS.stop} matrices, got shapes {shapes}")
     *value_widths, _, pruning_width, _ = (width for _, width in shapes)
     max_widths = (*memory.MAX_VALUE_WIDTHS, memory.MAX_PRUNING_WIDTH)
-    if shapes != get_layer_shapes(tuple(value_widths), pruning_width) or any(
+    feature_count = memory.FEATURE_COUNT if get_feature_count(layers) else 0
+    if shapes != get_layer_shapes(tuple(value_widths), pruning_width, feature_count) or any(
         width % memory.BLOCK_WIDTH or not 0 < width <= max_width
         for width, max_width in zip((*value_widths, pruning_width), max_widths)
     ):

@@ -11,6 +11,8 @@ import pytest
 import gammon
 from gammon.engine import cache, network, warmup
 from gammon.engine.evaluator import OUTCOME_POINTS, NetworkEvaluator, Pruning
+from gammon.engine.kernels.features import compute_features
+from gammon.engine.kernels.memory import FEATURE_COUNT
 from gammon.errors import GammonError
 from gammon.rules.board import ROLLS
 from gammon.rules.movement import OFF, OPPONENT
@@ -28,30 +30,36 @@ BOARDS = np.array(
 EARLY_BOARDS = BOARDS[(BOARDS[:, [OFF, OPPONENT + OFF]] == 0).all(axis=1) & (BOARDS[:, 13] > 0)]
 
 
-def create_random_layers(value_widths, pruning_width):
+def create_random_layers(value_widths, pruning_width, feature_count=FEATURE_COUNT):
     generator = np.random.default_rng(0)
     return [
         generator.normal(0, 2 / shape[0] ** 0.5, shape).astype(np.float32)
-        for shape in network.get_layer_shapes(value_widths, pruning_width)
+        for shape in network.get_layer_shapes(value_widths, pruning_width, feature_count)
     ]
 
 
 def compute_outputs(layers, boards):
     activations = network.encode_boards(boards)
+    features = np.empty((len(boards), FEATURE_COUNT), np.float32)
+    compute_features(boards.copy(), features)
     for layer in layers:
+        activations = np.hstack([activations, features])[:, : len(layer) - 1]
         pre_activations = activations @ layer[:-1] + layer[-1]
         activations = np.maximum(pre_activations, 0)
     return pre_activations
 
 
 @pytest.mark.parametrize(
-    "value_widths, pruning_width", [((64, 64, 64), 64), ((1024, 384, 192), 256), (None, None)]
+    "value_widths, pruning_width, feature_count",
+    [((64, 64, 64), 64, 0), ((1024, 384, 192), 256, FEATURE_COUNT), (None, None, None)],
 )
-def test_kernels_match_numpy_for_any_layer_widths(tmp_path, value_widths, pruning_width):
+def test_kernels_match_numpy_for_any_layer_widths(
+    tmp_path, value_widths, pruning_width, feature_count
+):
     path = network.get_weights_path(BACKGAMMON)
     if value_widths:
         path = tmp_path / "weights.npz"
-        network.save_layers(create_random_layers(value_widths, pruning_width), path)
+        network.save_layers(create_random_layers(value_widths, pruning_width, feature_count), path)
     layers = network.load_layers(path)
     evaluator = NetworkEvaluator(BACKGAMMON, network.pack_weights(layers))
     logits, cube_parameters = np.hsplit(

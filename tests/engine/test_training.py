@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from gammon.cli import gammon
 from gammon.engine.evaluator import OUTCOME_POINTS, ROLL_PROBABILITIES, swap_array_sides
+from gammon.engine.kernels.memory import FEATURE_COUNT
 from gammon.engine.kernels.sparse import multiply_sparse
 from gammon.engine.network import (
     PRUNING_LAYERS,
@@ -85,7 +86,9 @@ def test_luck_adjusted_result_measures_only_skill_difference(evaluator):
 
 @PARAMETRIZE_NETWORKS
 def test_gradients_match_finite_differences(experience, generator, layer_slice, example_index):
-    layers = [layer.astype(float) for layer in create_random_layers((16, 12, 8), generator)]
+    layers = [
+        layer.astype(float) for layer in create_random_layers((16, 12, 8), FEATURE_COUNT, generator)
+    ]
     layers = [layer + generator.normal(0, 0.01, layer.shape) for layer in layers[layer_slice]]
     examples = experience[example_index].select_rows(slice(None, None, 11))
     penalties = [generator.uniform(0, 0.02, layer.shape[1]) for layer in layers[:-1]]
@@ -103,7 +106,7 @@ def test_gradients_match_finite_differences(experience, generator, layer_slice, 
 
 @PARAMETRIZE_NETWORKS
 def test_fitting_decreases_the_loss(experience, generator, layer_slice, example_index):
-    layers = create_random_layers(SMALL_HIDDEN_SIZES, generator)[layer_slice]
+    layers = create_random_layers(SMALL_HIDDEN_SIZES, FEATURE_COUNT, generator)[layer_slice]
     examples, densities = experience[example_index], [0.5] * (len(layers) - 1)
     entropy = -(examples.targets * np.log(examples.targets.clip(1e-9))).sum()
     penalties = [np.zeros(layer.shape[1]) for layer in layers[:-1]]
@@ -119,7 +122,7 @@ def test_fitting_decreases_the_loss(experience, generator, layer_slice, example_
 
 def test_l1_penalty_exempts_rarely_active_units(experience, generator):
     examples = experience.value_examples
-    input_layer = create_random_layers(SMALL_HIDDEN_SIZES, generator)[0]
+    input_layer = create_random_layers(SMALL_HIDDEN_SIZES, FEATURE_COUNT, generator)[0]
     sums = compute_activations([input_layer], examples.boards[:, 0])[1]
     input_layer[-1, :32] = -np.quantile(sums[:, :32], 0.98, axis=0)
     input_layer[-1, 32:] = -np.median(sums[:, 32:], axis=0)
@@ -131,7 +134,7 @@ def test_l1_penalty_exempts_rarely_active_units(experience, generator):
 
 
 def test_fitting_keeps_the_logits_centered(experience, generator):
-    layers = create_random_layers(SMALL_HIDDEN_SIZES, generator)[VALUE_LAYERS]
+    layers = create_random_layers(SMALL_HIDDEN_SIZES, FEATURE_COUNT, generator)[VALUE_LAYERS]
     layers[-1] += 5
     examples = experience.value_examples.select_rows(slice(128))
     Learner(layers, 64, 1, [0.5] * 3).fit_examples(examples, 3e-3, generator)
@@ -207,7 +210,10 @@ def test_narde_starts_from_its_setup(generator):
 def test_saving_rejects_weights_that_rounding_changes(
     tmp_path, experience, generator, logit_offset, expected_message
 ):
-    layers, path = create_random_layers(SMALL_HIDDEN_SIZES, generator), tmp_path / "weights.npz"
+    layers, path = (
+        create_random_layers(SMALL_HIDDEN_SIZES, FEATURE_COUNT, generator),
+        tmp_path / "weights.npz",
+    )
     arguments = path, BACKGAMMON.rule_set, experience.value_examples.boards[:, 0]
     checkpoint.save_verified_layers(layers, *arguments)
     saved_bytes = path.read_bytes()
@@ -242,7 +248,9 @@ def test_training_continues_from_the_shipped_weights(tmp_path, run_train, monkey
 
 
 def test_training_preserves_checkpoint_layer_sizes(tmp_path, run_train, generator):
-    save_layers(create_random_layers((128, 64, 64), generator), tmp_path / "backgammon.npz")
+    save_layers(
+        create_random_layers((128, 64, 64), FEATURE_COUNT, generator), tmp_path / "backgammon.npz"
+    )
     (tmp_path / "backgammon.csv").write_text("0,0,0\n")
     assert run_train("--games", "32").exit_code == 0
     assert get_hidden_sizes(load_layers(tmp_path / "backgammon.npz")) == (128, 64, 64)

@@ -8,23 +8,20 @@ import math
 
 import numpy as np
 
-from gammon.engine.arrays import FloatArray, Record
+from gammon.engine.arrays import BoardArray, FloatArray, Record
 from gammon.engine.kernels.bearoff import are_both_sides_home, compute_bearoff_probabilities
+from gammon.engine.kernels.features import write_features
 from gammon.engine.kernels.jit import register_helper
 from gammon.engine.kernels.memory import (
     BATCH_SIZE,
     BLOCK_WIDTH,
     CACHE_SIZE,
+    FEATURE_COUNT,
     OUTCOME_COUNT,
     OUTPUT_COUNT,
 )
 from gammon.engine.kernels.plays import apply_play
-from gammon.engine.kernels.vectors import (
-    apply_changes,
-    compute_relu_dot,
-    list_positive_units,
-    sum_scaled_rows,
-)
+from gammon.engine.kernels.vectors import apply_changes, list_positive_units, sum_scaled_rows
 from gammon.rules.movement import CHECKER_COUNT, OFF, OPPONENT, RuleSet, get_win_multiplier
 
 _MIN_LOGIT = np.float32(-80)  # exp() of it is still a normal float32
@@ -63,6 +60,8 @@ def evaluate_generated_plays(
                 sums, workspace.base_sums, weights.input_rows, workspace.changes, row_count, width
             )
             _append_activations(sums, width, workspace, batch_size)
+            if weights.feature_count:
+                _append_features(board, width, workspace, batch_size)
             workspace.batch_plays[batch_size] = play
             batch_size += 1
         if batch_size == BATCH_SIZE or play == play_count - 1:
@@ -86,11 +85,25 @@ def _append_activations(sums: FloatArray, width: int, workspace: Record, batch_i
 
 
 @register_helper
+def _append_features(board: BoardArray, width: int, workspace: Record, batch_index: int) -> None:
+    """Append the nonzero features of `board`, as the units that follow the first `width`."""
+    write_features(board, workspace.features)
+    end_index = np.uint64(workspace.active_offsets[batch_index + 1])
+    for index in range(FEATURE_COUNT):
+        value = workspace.features[index]
+        workspace.active_units[end_index], workspace.activations[end_index] = width + index, value
+        end_index += np.uint64(value != 0)
+    workspace.active_offsets[batch_index + 1] = end_index
+
+
+@register_helper
 def _evaluate_batch(rule_set: RuleSet, batch_size: int, weights: Record, workspace: Record) -> None:
     first_row = 0
     for layer in range(1, len(weights.widths)):
         input_width = weights.widths[layer - 1]
-        if layer > 1:
+        if layer == 1:
+            input_width += weights.feature_count
+        else:
             for batch_index in range(batch_size):
                 _append_activations(
                     workspace.hidden_sums[batch_index], input_width, workspace, batch_index
@@ -109,20 +122,16 @@ def _evaluate_batch(rule_set: RuleSet, batch_size: int, weights: Record, workspa
                 )
             first_row += input_width + 1
     for batch_index in range(batch_size):
-        _compute_outputs(rule_set, batch_index, weights, workspace)
+        _compute_outputs(rule_set, batch_index, workspace)
 
 
 @register_helper
-def _compute_outputs(
-    rule_set: RuleSet, batch_index: int, weights: Record, workspace: Record
-) -> None:
-    """Apply the output layer and a softmax over the outcomes that are still possible."""
+def _compute_outputs(rule_set: RuleSet, batch_index: int, workspace: Record) -> None:
+    """Apply a softmax over the outcomes that are still possible."""
     play = workspace.batch_plays[batch_index]
     board, outputs = workspace.boards[play], workspace.outputs[play]
     for column in range(OUTPUT_COUNT):
-        outputs[column] = weights.output_bias[column] + compute_relu_dot(
-            workspace.hidden_sums[batch_index], weights.output_rows[column], weights.widths[-1]
-        )
+        outputs[column] = workspace.hidden_sums[batch_index, column]
     max_logit = np.float32(-1e30)
     for outcome in range(OUTCOME_COUNT):
         win_multiplier, loser_offset = (outcome + 1, OPPONENT) if outcome < 3 else (outcome - 2, 0)

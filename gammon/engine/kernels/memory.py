@@ -15,6 +15,7 @@ ROWS_PER_SLOT = 16
 ROW_COUNT = SLOT_COUNT * ROWS_PER_SLOT
 OUTCOME_COUNT = 6  # in the order of `Probabilities`
 OUTPUT_COUNT = OUTCOME_COUNT + CUBE_PARAMETER_COUNT
+FEATURE_COUNT = 10  # see `features`
 ROLL_COUNT = 21
 MAX_STEP_COUNT = 4
 BLOCK_WIDTH = 64  # units that are summed in registers; every hidden width is a multiple
@@ -35,7 +36,12 @@ ROW_KEYS = np.random.RandomState(0).randint(1, 1 << 56, ROW_COUNT, np.int64)
 ROW_KEYS[0] = 0
 
 _FIRST_WIDTH, _SECOND_WIDTH, _THIRD_WIDTH = MAX_VALUE_WIDTHS
-_DENSE_SIZE = (_FIRST_WIDTH + 1) * _SECOND_WIDTH + (_SECOND_WIDTH + 1) * _THIRD_WIDTH
+_SECOND_INPUT_COUNT = _FIRST_WIDTH + FEATURE_COUNT
+_DENSE_SIZE = (
+    (_SECOND_INPUT_COUNT + 1) * _SECOND_WIDTH
+    + (_SECOND_WIDTH + 1) * _THIRD_WIDTH
+    + (_THIRD_WIDTH + 1) * BLOCK_WIDTH
+)
 _PADDING = 16  # for vector stores past the end, and to spread rows over the CPU's cache sets
 
 WEIGHTS = np.dtype(
@@ -48,9 +54,8 @@ WEIGHTS = np.dtype(
         ("pruning_signs", "i2", (MAX_PRUNING_WIDTH,)),
         # For each later layer and each block of its units: a row for each input, then the bias.
         ("dense_rows", "f4", (_DENSE_SIZE // BLOCK_WIDTH, BLOCK_WIDTH)),
-        ("output_rows", "f4", (OUTPUT_COUNT, _THIRD_WIDTH)),
-        ("output_bias", "f4", (OUTPUT_COUNT,)),
-        ("widths", "i8", (len(MAX_VALUE_WIDTHS),)),
+        ("widths", "i8", (len(MAX_VALUE_WIDTHS) + 1,)),  # the outputs are padded to one block
+        ("feature_count", "i8"),  # FEATURE_COUNT, or 0 for a network without features
         ("pruning_width", "i8"),
         ("pruning_scale", "f8"),  # integer score units for one logit
     ]
@@ -64,9 +69,10 @@ WORKSPACE = np.dtype(
         ("base_sums", "i2", (_FIRST_WIDTH,)),
         ("input_sums", "i2", (_FIRST_WIDTH,)),
         ("pruning_sums", "i2", (MAX_STEP_COUNT + 1, MAX_PRUNING_WIDTH)),
+        ("features", "f4", (FEATURE_COUNT,)),
         ("hidden_sums", "f4", (BATCH_SIZE, _SECOND_WIDTH + _PADDING)),
-        ("activations", "f4", (BATCH_SIZE * _FIRST_WIDTH,)),
-        ("active_units", "u2", (BATCH_SIZE * _FIRST_WIDTH + _PADDING,)),
+        ("activations", "f4", (BATCH_SIZE * _SECOND_INPUT_COUNT,)),
+        ("active_units", "u2", (BATCH_SIZE * _SECOND_INPUT_COUNT + _PADDING,)),
         ("active_offsets", "i8", (BATCH_SIZE + 1,)),
         ("batch_plays", "i8", (BATCH_SIZE,)),
         ("trained_win_multiplier", "i8"),  # the largest win that the network has learned

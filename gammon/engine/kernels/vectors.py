@@ -219,21 +219,6 @@ def sum_scaled_rows(
     _store_vector(builder, builder.load(accumulator), output, column)
 
 
-@define_intrinsic(types.float32)
-def compute_relu_dot(builder: Any, sums: Any, weights: Any, width: Any) -> Any:
-    """Return the sum of `relu(sums) * weights`."""
-    lane_count = BLOCK_WIDTH // 2
-    accumulator = _create_variable(builder, ir.VectorType(ir.FloatType(), lane_count)(None))
-    with _iterate_range(builder, _INDEX(0), width, lane_count) as column:
-        activations = _apply_relu(builder, _load_vector(builder, sums, column, lane_count))
-        factors = _load_vector(builder, weights, column, lane_count)
-        builder.store(
-            _multiply_add(builder, activations, factors, builder.load(accumulator)), accumulator
-        )
-    lanes = _fold_lanes(builder, builder.load(accumulator), 1, builder.fadd)
-    return builder.extract_element(lanes, _INT32(0))
-
-
 @define_intrinsic(types.void)
 def copy_board(builder: Any, target: Any, source: Any) -> None:
     size = _INDEX(SLOT_COUNT)
@@ -244,3 +229,9 @@ def copy_board(builder: Any, target: Any, source: Any) -> None:
 @define_intrinsic(types.int64)
 def count_trailing_zeros(builder: Any, mask: Any) -> Any:
     return builder.cttz(mask, ir.IntType(1)(1))
+
+
+@define_intrinsic(types.int64)
+def find_highest_bit(builder: Any, mask: Any) -> Any:
+    """Return the index of the highest set bit of `mask`, which must not be 0."""
+    return builder.sub(_INDEX(63), builder.ctlz(mask, ir.IntType(1)(1)))

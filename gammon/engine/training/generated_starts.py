@@ -33,6 +33,19 @@ def create_containment(generator: Generator) -> BoardArray:
     return board
 
 
+def create_late_hit(generator: Generator) -> BoardArray:
+    """A back game has hit during the bear-off, before its own home board is ready."""
+    board = np.zeros(SLOT_COUNT, np.int8)
+    _add_points(board, generator.choice(range(19, BAR), generator.integers(1, 4), False))
+    straggler_count = generator.choice([1, 1, 2, 2, 3])
+    board[OPPONENT + OFF] = generator.integers(2, CHECKER_COUNT - straggler_count + 1)
+    board[OPPONENT + BAR] = straggler_count
+    _add_remaining_checkers(board, OPPONENT, range(1, generator.integers(4, 7)), generator)
+    _add_points(board, 6 - np.flatnonzero(generator.random(4) < [0.8, 0.6, 0.4, 0.3]))
+    _add_remaining_checkers(board, 0, range(generator.integers(1, 14), BAR), generator)
+    return board
+
+
 def create_far_side_prime(generator: Generator) -> BoardArray:
     """One side must roll a prime home around stragglers, whose own home board has collapsed."""
     board = np.zeros(SLOT_COUNT, np.int8)
@@ -95,7 +108,8 @@ def _add_remaining_checkers(
 
 # The share of all starts, for a variant with hits.
 GENERATED_START_SHARES: dict[BoardFactory, float] = {
-    create_containment: 0.14,
+    create_containment: 0.08,
+    create_late_hit: 0.07,
     create_far_side_prime: 0.03,
     create_deep_back_game: 0.10,
     create_scattered_position: 0.01,

@@ -21,7 +21,9 @@ from gammon.rules.movement import SLOT_COUNT
 
 WEIGHT_DECAY = 0.01
 LOGIT_PENALTY = 1e-6
-CUBE_WEIGHT = 0.1  # small, so that the outcome probabilities decide the hidden layers
+# In equity. Past it, the loss grows linearly, as does the cost of the wrong plays that it causes.
+HUBER_THRESHOLD = 0.01
+CUBE_WEIGHT = 0.3  # small, so that the outcome probabilities decide the hidden layers
 MIN_L1_PENALTY, INITIAL_L1_PENALTY, MAX_L1_PENALTY = 1e-7, 1e-5, 2e-3
 L1_PENALTY_STEP = 0.005
 CHUNK_BOARD_COUNT = 512  # keeps the activations in the processor's cache
@@ -44,8 +46,8 @@ def compute_gradients(
 ) -> tuple[float, Layers, list[FloatArray]]:
     """Return the summed loss, its gradients, and the activation rate of each hidden unit.
 
-    The loss is the cross-entropy, plus the weighted squared error in each pair's equity difference,
-    and in the cubeful equities, plus an L2 penalty on the logits and an L1 penalty on activations.
+    The loss is the cross-entropy, the weighted Huber loss of each pair's equity difference, the
+    squared error of the cubeful equities, an L2 penalty on logits and an L1 penalty on activations.
     """
     *inputs, outputs = compute_activations(layers, examples.boards.reshape(-1, SLOT_COUNT))
     targets = examples.targets
@@ -59,8 +61,9 @@ def compute_gradients(
     if examples.difference_weights.any():
         equities = probabilities @ OUTCOME_POINTS
         differences = (equities - targets @ OUTCOME_POINTS) @ _PAIR_SIGNS
-        weighted_differences = examples.difference_weights * differences
-        loss += weighted_differences @ differences / 2
+        clipped_differences = differences.clip(-HUBER_THRESHOLD, HUBER_THRESHOLD)
+        weighted_differences = examples.difference_weights * clipped_differences
+        loss += weighted_differences @ (differences - clipped_differences / 2)
         equity_gradients = probabilities * (OUTCOME_POINTS - equities[..., None])
         errors += np.outer(weighted_differences, _PAIR_SIGNS)[..., None] * equity_gradients
     errors = (errors + LOGIT_PENALTY * logits).reshape(len(outputs), logit_count)
@@ -71,10 +74,12 @@ def compute_gradients(
     for index in reversed(range(len(layers))):
         gradients.append(np.vstack([multiply_sparse(inputs[index].T, errors), errors.sum(axis=0)]))
         if index:
-            is_active = inputs[index] > 0
+            unit_count = layers[index - 1].shape[1]  # the other inputs are features
+            activations = inputs[index][:, :unit_count]
+            is_active = activations > 0
             activation_rates.append(is_active.sum(axis=0, dtype=np.int32) / len(is_active))
-            loss += l1_penalties[index - 1] @ inputs[index].sum(axis=0)
-            errors = multiply_sparse(errors, layers[index][:-1].T)
+            loss += l1_penalties[index - 1] @ activations.sum(axis=0)
+            errors = multiply_sparse(errors, layers[index][:unit_count].T)
             errors += l1_penalties[index - 1]
             errors *= is_active
     return float(loss), gradients[::-1], activation_rates[::-1]

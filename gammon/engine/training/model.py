@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gammon.engine.arrays import BoardArray, FloatArray
-from gammon.engine.kernels.memory import DEFAULT_PRUNING_WIDTH, OUTCOME_COUNT
+from gammon.engine.kernels.features import compute_features
+from gammon.engine.kernels.memory import DEFAULT_PRUNING_WIDTH, FEATURE_COUNT, OUTCOME_COUNT
 from gammon.engine.kernels.sparse import multiply_sparse
 from gammon.engine.network import Layers, encode_boards, get_layer_shapes
 from gammon.rules.movement import OFF, OPPONENT, RuleSet
@@ -17,9 +18,11 @@ PRUNER_TEMPERATURE = 0.015  # the equity difference that one pruner logit repres
 _REFERENCE_DENSITIES = ((512, 0.13), (192, 0.20), (128, 0.30))
 
 
-def create_random_layers(hidden_sizes: Sequence[int], generator: np.random.Generator) -> Layers:
+def create_random_layers(
+    hidden_sizes: Sequence[int], feature_count: int, generator: np.random.Generator
+) -> Layers:
     """Return the value network's layers, then the pruning network's."""
-    shapes = get_layer_shapes(tuple(hidden_sizes), DEFAULT_PRUNING_WIDTH)
+    shapes = get_layer_shapes(tuple(hidden_sizes), DEFAULT_PRUNING_WIDTH, feature_count)
     layers = [generator.normal(0, shape[0] ** -0.5, shape).astype(np.float32) for shape in shapes]
     for layer in layers:
         layer[-1] = 0
@@ -48,9 +51,13 @@ def find_penalized_units(activation_rates: FloatArray, target_density: float) ->
 
 
 def compute_activations(layers: Layers, boards: BoardArray) -> list[FloatArray]:
-    """Return the encoded `boards`, each hidden layer's activations, and the outputs."""
+    """Return the inputs of each layer for `boards`, then the outputs."""
     activations = [encode_boards(boards)]
     for layer in layers:
+        if activations[-1].shape[1] < len(layer) - 1:
+            features = np.empty((len(boards), FEATURE_COUNT), np.float32)
+            compute_features(np.ascontiguousarray(boards), features)
+            activations[-1] = np.hstack([activations[-1], features])
         sums = multiply_sparse(activations[-1], layer[:-1])
         sums += layer[-1]
         activations.append(sums if layer is layers[-1] else np.maximum(sums, 0, out=sums))

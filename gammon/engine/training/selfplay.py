@@ -37,7 +37,7 @@ CUBE_TRACE_DECAY = 0.9
 EXPLORATION_RATE = 0.08  # the fraction of turns that evaluate every play, and choose with noise
 EXPLORATION_NOISE = 0.06
 RANKED_PLAY_COUNT = 16
-SIBLING_WEIGHT = 5.0
+SIBLING_WEIGHT = 30.0
 
 
 class Examples(NamedTuple):
@@ -46,7 +46,7 @@ class Examples(NamedTuple):
     boards: BoardArray
     targets: FloatArray
     is_masked: NDArray[np.bool_]
-    difference_weights: FloatArray  # of the squared error in a pair's equity difference
+    difference_weights: FloatArray  # of the error in a pair's equity difference
     cube_terms: FloatArray  # see `CubeLabeller.create_regression`; empty for the pruner
     cube_targets: FloatArray
 

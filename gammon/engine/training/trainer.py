@@ -14,6 +14,7 @@ from gammon.engine.network import (
     PRUNING_LAYERS,
     VALUE_LAYERS,
     Layers,
+    get_feature_count,
     get_weights_path,
     load_layers,
     pack_weights,
@@ -69,13 +70,15 @@ class Trainer:
                 layers = self._widen_checkpoint(layers, hidden_sizes)
         else:
             self.progress = CurveRow()
-            shipped_sizes = get_hidden_sizes(load_layers(get_weights_path(variant)))
+            shipped_layers = load_layers(get_weights_path(variant))
             layers = create_random_layers(
-                hidden_sizes or shipped_sizes, np.random.default_rng(seed)
+                hidden_sizes or get_hidden_sizes(shipped_layers),
+                get_feature_count(shipped_layers),
+                np.random.default_rng(seed),
             )
         densities = compute_target_densities(get_hidden_sizes(layers))
         self._value_learner = Learner(
-            layers[VALUE_LAYERS], batch_size=2048, sample_reuse=3, target_densities=densities
+            layers[VALUE_LAYERS], batch_size=4096, sample_reuse=3, target_densities=densities
         )
         self._pruner_learner = Learner(
             layers[PRUNING_LAYERS], batch_size=256, sample_reuse=2, target_densities=[1]

@@ -22,14 +22,17 @@ def widen_layers(
         if layers[index].shape[1] == hidden_sizes[index]:
             continue
         inputs, activations = compute_activations(layers[VALUE_LAYERS], boards)[index : index + 2]
+        unit_count = layers[index].shape[1]
+        activations = activations[:, :unit_count]
         is_retained = (activations > 0).mean(axis=0) > MIN_ACTIVATION_RATE
         added_count = hidden_sizes[index] - is_retained.sum()
         units = _create_units(inputs, added_count, density / 2, generator)
         units *= activations[activations > 0].mean() / 2
         layers[index] = np.hstack([layers[index][:, is_retained], units]).astype(np.float32)
-        weights, bias = layers[index + 1][:-1], layers[index + 1][-1]
-        added_rows = generator.normal(0, OUTPUT_WEIGHT_STDDEV, (added_count, len(bias)))
-        layers[index + 1] = np.vstack([weights[is_retained], added_rows, bias]).astype(np.float32)
+        weights, other_rows = np.vsplit(layers[index + 1], [unit_count])
+        added_rows = generator.normal(0, OUTPUT_WEIGHT_STDDEV, (added_count, weights.shape[1]))
+        rows = weights[is_retained], added_rows, other_rows
+        layers[index + 1] = np.vstack(rows).astype(np.float32)
     return layers
 
 
