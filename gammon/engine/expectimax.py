@@ -13,12 +13,9 @@ from gammon.engine.evaluator import Evaluations, NetworkEvaluator, Pruning, swap
 from gammon.engine.kernels.cube import apply_cube_action, average_over_rolls, evaluate_leaves
 from gammon.engine.match_equity import PayoffMatrix, get_payoff_matrices
 from gammon.engine.pool import EvaluatorPool
-from gammon.engine.results import MAX_DEPTH
 from gammon.rules.board import ROLLS
 from gammon.rules.position import ScoringContext
 from gammon.rules.variants import Variant
-
-_BOARDS_PER_TASK = 3
 
 
 class ReplyPolicy(NamedTuple):
@@ -29,11 +26,7 @@ class ReplyPolicy(NamedTuple):
     selection_depth: int = 0  # the search depth of the cubeful comparison
 
 
-# Keyed by remaining depth, from 1. The last ply has most nodes, and uses `last_ply_policy`.
-_INNER_POLICIES = {
-    1: ReplyPolicy(Pruning(12, 6.0), rank_count=3),
-    2: ReplyPolicy(Pruning(12, 6.0), rank_count=3, selection_depth=1),
-}
+INNER_POLICY = ReplyPolicy(Pruning(12, 6.0), rank_count=3)
 
 
 class NodeValues(NamedTuple):
@@ -51,7 +44,8 @@ class Expectimax(NamedTuple):
     opponent_matrix: PayoffMatrix
     pool: EvaluatorPool
     cancel_event: threading.Event
-    last_ply_policy: ReplyPolicy
+    last_ply_policy: ReplyPolicy  # the last ply has most nodes
+    inner_policy: ReplyPolicy = INNER_POLICY
 
     def swap_sides(self) -> "Expectimax":
         return self._replace(own_matrix=self.opponent_matrix, opponent_matrix=self.own_matrix)
@@ -88,7 +82,7 @@ class Expectimax(NamedTuple):
         """Return the best play for each of `boards` and each of ROLLS, evaluated at `depth`."""
         if self.cancel_event.is_set():
             raise CancelledError
-        pruning, rank_count, selection_depth = _INNER_POLICIES.get(depth, self.last_ply_policy)
+        pruning, rank_count, selection_depth = self.inner_policy if depth else self.last_ply_policy
         plays = self._get_evaluator().find_best_plays(
             boards, self.own_matrix.payoffs[0], pruning, rank_count
         )
@@ -100,15 +94,7 @@ class Expectimax(NamedTuple):
             values = NodeValues(values.equities[rows], values.probabilities[rows])
         if depth == selection_depth:
             return plays.boards, values
-        if depth < MAX_DEPTH - 1:
-            return plays.boards, self.evaluate_after_play(plays.boards, depth)
-        task_values = self.pool.map_items(
-            lambda start: self.evaluate_after_play(
-                plays.boards[start : start + _BOARDS_PER_TASK], depth
-            ),
-            range(0, len(plays.boards), _BOARDS_PER_TASK),
-        )
-        return plays.boards, NodeValues(*map(np.concatenate, zip(*task_values)))
+        return plays.boards, self.evaluate_after_play(plays.boards, depth)
 
     def _evaluate_plays(self, plays: Evaluations, depth: int) -> NodeValues:
         if depth:

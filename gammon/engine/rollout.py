@@ -11,8 +11,16 @@ from gammon.engine.arrays import FloatArray
 from gammon.engine.match_equity import convert_equity_to_mwc, get_mwc_per_equity
 from gammon.engine.pool import EvaluatorPool
 from gammon.engine.search import Engine, validate_plays
-from gammon.engine.trials import TrialBatch, TrialStart, double_stakes, generate_rolls
-from gammon.rules.board import Board, has_won
+from gammon.engine.trials import (
+    TrialBatch,
+    TrialStart,
+    double_stakes,
+    generate_rolls,
+    list_cube_starts,
+    list_play_starts,
+    swap_result_sides,
+)
+from gammon.rules.board import Board
 from gammon.rules.position import Position
 
 MAX_TURN_COUNT = 600
@@ -45,14 +53,10 @@ def generate_trial_blocks(
     stop_event = _LinkedEvent(cancel_event)
     try:
         if boards:
-            starts = [TrialStart(position.pass_turn(board), not has_won(board)) for board in boards]
-            yield from map(_swap_sides, _play_blocks(starts, trials, options, stop_event))
+            starts = list_play_starts(position, boards)
+            yield from map(swap_result_sides, _play_blocks(starts, trials, options, stop_event))
         else:
-            starts = [
-                TrialStart(position._replace(dice=None, scoring_context=context), False)
-                for context in (position.scoring_context, double_stakes(position.scoring_context))
-            ]
-            for block in _play_blocks(starts, trials, options, stop_event):
+            for block in _play_blocks(list_cube_starts(position), trials, options, stop_event):
                 yield _convert_cube_block(position, block)
     finally:
         stop_event.set()
@@ -71,7 +75,7 @@ def _play_blocks(
         block_trials, start = task
         rolls = generate_block_rolls(block_trials)
         batch = TrialBatch(start, rolls, pool, stop_event, choose_play if options.depth else None)
-        return np.column_stack(batch.run_trials())
+        return np.column_stack(batch.run_trials(rolls.shape[1]))
 
     @functools.lru_cache(maxsize=pool.thread_count)
     def generate_block_rolls(block_trials: range) -> FloatArray:
@@ -83,10 +87,6 @@ def _play_blocks(
         results = pool.map_items(play_trials, itertools.product(window, starts))
         for _ in window:
             yield np.stack(list(itertools.islice(results, len(starts))))
-
-
-def _swap_sides(block: FloatArray) -> FloatArray:
-    return np.concatenate([-block[..., :1], block[..., 4:], block[..., 1:4]], axis=-1)
 
 
 def _convert_cube_block(position: Position, block: FloatArray) -> FloatArray:

@@ -6,12 +6,15 @@ from typing import Callable, Iterator, NamedTuple, Optional, Sequence
 import numpy as np
 
 from gammon.engine.arrays import BoardArray, FloatArray
+from gammon.engine.continuation import compute_corrections, correct_probabilities
 from gammon.engine.cube_model import UNAVAILABLE
 from gammon.engine.evaluator import Evaluations, NetworkEvaluator, Pruning, swap_array_sides
-from gammon.engine.expectimax import Expectimax, ReplyPolicy, create_expectimax
+from gammon.engine.expectimax import INNER_POLICY, Expectimax, ReplyPolicy, create_expectimax
 from gammon.engine.kernels.cube import compute_tiebreaks
+from gammon.engine.match_equity import get_mwc_per_equity
 from gammon.engine.pool import EvaluatorPool
 from gammon.engine.results import MASTER_DEPTH, Candidate, CubeDecision, Probabilities
+from gammon.engine.trials import list_cube_starts, list_play_starts, swap_result_sides
 from gammon.rules.board import ROLLS, Board, count_permutations, has_won
 from gammon.rules.movement import SLOT_COUNT
 from gammon.rules.position import Position
@@ -42,6 +45,7 @@ CUBE_MARGINS = {0: 0.35, MASTER_DEPTH: 0.04}
 # cancels between plays, but not between cube actions or rolls.
 _NARROW_POLICY = ReplyPolicy(Pruning(3, 2.0))
 _WIDE_POLICY = ReplyPolicy(Pruning(4, 2.5))
+_DEEP_POLICY = INNER_POLICY._replace(selection_depth=1)
 
 
 class Engine:
@@ -95,9 +99,8 @@ class Engine:
         validate_plays(position, boards)
         if not boards:
             return []
-        search = self._create_search(position, _NARROW_POLICY)
-        values = search.evaluate_after_play(_convert_boards(boards), depth)
-        return _create_candidates(boards, search.get_equities(values), values.probabilities, depth)
+        equities, probabilities = self._search_plays(position, _convert_boards(boards), depth)
+        return _create_candidates(boards, equities, probabilities, depth)
 
     def evaluate_cube(
         self, position: Position, depth: int = MASTER_DEPTH, is_selective: bool = False
@@ -183,9 +186,9 @@ class Engine:
             if len(selected_rows) == 1 == min_searched_count:
                 break
             rows_by_depth.append([row for row in rows if row not in selected_rows])
-            values = search.evaluate_after_play(boards[selected_rows], ply)
-            equities[selected_rows] = search.get_equities(values)
-            probabilities[selected_rows] = values.probabilities
+            equities[selected_rows], probabilities[selected_rows] = self._search_plays(
+                position, boards[selected_rows], ply
+            )
             scores = (equities + bonuses).tolist()
             rows = sorted(selected_rows, key=scores.__getitem__, reverse=True)
         rows_by_depth.append(rows)
@@ -195,6 +198,20 @@ class Engine:
                 outcomes = Probabilities._make(probabilities[row].tolist())
                 yield Candidate(boards[row].tobytes(), float(equities[row]), outcomes, ply)
 
+    def _search_plays(
+        self, position: Position, boards: BoardArray, depth: int
+    ) -> tuple[FloatArray, FloatArray]:
+        """Return the equities and the probabilities of the plays that result in `boards`."""
+        search = self._create_search(position, _NARROW_POLICY, depth)
+        values = search.evaluate_after_play(boards, min(depth, MASTER_DEPTH))
+        equities, probabilities = search.get_equities(values), values.probabilities
+        if depth > MASTER_DEPTH:
+            starts = list_play_starts(position, [board.tobytes() for board in boards])
+            corrections = swap_result_sides(compute_corrections(starts, self._pool, self.cancelled))
+            equities = equities + corrections[:, 0]
+            probabilities = correct_probabilities(probabilities, corrections[:, 1:])
+        return equities, probabilities
+
     def _evaluate_legal_plays(self, position: Position) -> Evaluations:
         assert position.dice
         position.validate()
@@ -202,21 +219,35 @@ class Engine:
         return self.get_evaluator(position.variant).evaluate_legal_plays(board, position.dice)
 
     def _evaluate_cube(self, position: Position, depth: int) -> CubeDecision:
-        search = self._create_search(position, _WIDE_POLICY)
-        values = search.evaluate_before_roll(_convert_boards([position.board]), depth)
+        search = self._create_search(position, _WIDE_POLICY, depth)
+        boards = _convert_boards([position.board])
+        values = search.evaluate_before_roll(boards, min(depth, MASTER_DEPTH))
+        no_double, double_take = search.get_equities(values)[0], values.equities[0, 1, UNAVAILABLE]
+        probabilities = values.probabilities[0]
+        if depth > MASTER_DEPTH:
+            starts = list_cube_starts(position)
+            corrections = compute_corrections(starts, self._pool, self.cancelled)
+            stake, doubled_stake = (
+                get_mwc_per_equity(position.variant, start.position.scoring_context)
+                for start in starts
+            )
+            no_double += corrections[0, 0]
+            double_take += corrections[1, 0] * doubled_stake / stake
+            probabilities = correct_probabilities(probabilities, corrections[0, 1:])
         return CubeDecision(
-            float(search.get_equities(values)[0]),
-            float(values.equities[0, 1, UNAVAILABLE]),
+            float(no_double),
+            float(double_take),
             position.scoring_context.find_double_violation() is None,
-            Probabilities._make(values.probabilities[0].tolist()),
+            Probabilities._make(probabilities.tolist()),
             depth,
             allows_beaver=position.scoring_context.can_beaver,
         )
 
-    def _create_search(self, position: Position, policy: ReplyPolicy) -> Expectimax:
-        return create_expectimax(
+    def _create_search(self, position: Position, policy: ReplyPolicy, depth: int = 0) -> Expectimax:
+        search = create_expectimax(
             position.variant, position.scoring_context, self._pool, self.cancelled, policy
         )
+        return search._replace(inner_policy=_DEEP_POLICY) if depth > MASTER_DEPTH else search
 
 
 def validate_plays(position: Position, boards: Sequence[Board]) -> None:

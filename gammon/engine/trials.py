@@ -7,7 +7,7 @@ mean of zero for any network, so the subtraction removes most of the variance an
 
 import threading
 from collections import defaultdict
-from typing import Callable, NamedTuple, Optional
+from typing import Callable, NamedTuple, Optional, Sequence
 
 import numpy as np
 
@@ -15,11 +15,12 @@ from gammon.engine.arrays import BoardArray, FloatArray, IntegerArray
 from gammon.engine.cube_model import UNAVAILABLE
 from gammon.engine.evaluator import ROLL_INDICES, Pruning, swap_array_sides
 from gammon.engine.expectimax import NodeValues, ReplyPolicy, average_values, create_expectimax
+from gammon.engine.kernels.memory import OUTCOME_COUNT
 from gammon.engine.match_equity import convert_equity_to_mwc, get_mwc_per_equity
 from gammon.engine.pool import EvaluatorPool
 from gammon.engine.results import TIE_TOLERANCE
-from gammon.rules.board import ROLLS, Board
-from gammon.rules.movement import CHECKER_COUNT, OFF
+from gammon.rules.board import ROLLS, Board, has_won
+from gammon.rules.movement import CHECKER_COUNT, OFF, SLOT_COUNT
 from gammon.rules.position import Position, ScoringContext
 
 PERMUTATION_COUNT = 36
@@ -74,10 +75,7 @@ def generate_rolls(seed: int, trials: range, turn_count: int) -> IntegerArray:
 
 
 class TrialBatch:
-    """Trials run in lockstep. A trial that exhausts `rolls` is truncated at the network's value.
-
-    `choose_play` replaces the depth-0 choice of play.
-    """
+    """Trials run in lockstep. `choose_play` replaces the depth-0 choice of play."""
 
     def __init__(
         self,
@@ -94,23 +92,28 @@ class TrialBatch:
         self._cancel_event = cancel_event
         self._choose_play = choose_play
         self._boards = np.tile(np.frombuffer(start.position.board, np.int8), (len(rolls), 1))
-        self._values = np.zeros(len(rolls))  # in MWC, or points for money
-        self._probabilities = np.zeros((len(rolls), 6))
+        # Each row is a value (MWC, or points for money), then the outcome probabilities.
+        self._luck, self._latest_values = np.zeros((2, len(rolls), 1 + OUTCOME_COUNT))
         self._turn = 0
         # The unfinished trials, by the next player's view of the cube and the score.
         self._next_groups: dict[ScoringContext, list[IntegerArray]] = defaultdict(list)
+        self._next_groups[start.position.scoring_context].append(np.arange(len(rolls)))
 
-    def run_trials(self) -> TrialResults:
-        scoring_context = self._start.position.scoring_context
-        self._play_turn(scoring_context, np.arange(len(self._rolls)), self._start.has_cube_action)
-        while groups := self._next_groups:
+    def run_trials(self, turn_count: int) -> TrialResults:
+        """Play on to a total of `turn_count` turns. An unfinished trial has the network's value."""
+        while self._turn < turn_count and (groups := self._next_groups):
             self._next_groups = defaultdict(list)
-            self._turn += 1
+            has_cube_action = self._turn > 0 or self._start.has_cube_action
             for group_context, index_arrays in groups.items():
-                self._play_turn(group_context, np.concatenate(index_arrays), has_cube_action=True)
+                self._play_turn(group_context, np.concatenate(index_arrays), has_cube_action)
+            self._turn += 1
+        scoring_context, results = (
+            self._start.position.scoring_context,
+            self._latest_values - self._luck,
+        )
         even_value = convert_equity_to_mwc(self._variant, scoring_context, 0.0)
-        equities = (self._values - even_value) / get_mwc_per_equity(self._variant, scoring_context)
-        return TrialResults(equities, self._probabilities)
+        equities = (results[:, 0] - even_value) / get_mwc_per_equity(self._variant, scoring_context)
+        return TrialResults(equities, results[:, 1:])
 
     def _play_turn(
         self, scoring_context: ScoringContext, trials: IntegerArray, has_cube_action: bool
@@ -118,9 +121,10 @@ class TrialBatch:
         search = create_expectimax(
             self._variant, scoring_context, self._pool, self._cancel_event, _REPLY_POLICY
         )
-        plays, values = search.expand_rolls(self._boards[trials], 0)
-        mean_values = average_values(values)
-        rows = np.arange(len(trials)) * len(ROLLS) + self._rolls[trials, self._turn]
+        distinct_boards, board_indices = _find_distinct_boards(self._boards[trials])
+        plays, values = search.expand_rolls(distinct_boards, 0)
+        mean_values = NodeValues(*(array[board_indices] for array in average_values(values)))
+        rows = board_indices * len(ROLLS) + self._rolls[trials, self._turn]
         mean_equities, mean_probabilities = (
             search.get_equities(mean_values),
             mean_values.probabilities,
@@ -135,7 +139,7 @@ class TrialBatch:
         luck = (equities - mean_equities).astype(float) * get_mwc_per_equity(
             self._variant, scoring_context
         )
-        self._add_results(trials, -luck, mean_probabilities - probabilities)
+        self._luck[trials] += self._convert_to_start_side(luck, probabilities - mean_probabilities)
 
         boards = plays[rows]
         if self._choose_play and len(trials):
@@ -143,15 +147,8 @@ class TrialBatch:
             values = search.evaluate_after_play(boards, 0)
             equities, probabilities = search.get_equities(values), values.probabilities
         self._boards[trials] = swap_array_sides(boards)
-        is_finished = (boards[:, OFF] == CHECKER_COUNT) | (self._turn + 1 == self._rolls.shape[1])
-        if is_finished.any():
-            self._finish_trials(
-                scoring_context,
-                trials[is_finished],
-                equities[is_finished],
-                probabilities[is_finished],
-            )
-            trials = trials[~is_finished]
+        self._set_latest_values(scoring_context, trials, equities, probabilities)
+        trials = trials[boards[:, OFF] < CHECKER_COUNT]
         if len(trials):
             self._next_groups[scoring_context.swap_sides()].append(trials)
 
@@ -169,7 +166,7 @@ class TrialBatch:
             is_take, is_pass = is_double & (double_take_equities < 1), is_double & (
                 double_take_equities >= 1
             )
-            self._finish_trials(
+            self._set_latest_values(
                 scoring_context,
                 trials[is_pass],
                 np.ones(is_pass.sum()),
@@ -193,7 +190,7 @@ class TrialBatch:
         )
         return np.array([np.frombuffer(choose_play(position), np.int8) for position in positions])
 
-    def _finish_trials(
+    def _set_latest_values(
         self,
         scoring_context: ScoringContext,
         trials: IntegerArray,
@@ -203,16 +200,37 @@ class TrialBatch:
         values = convert_equity_to_mwc(self._variant, scoring_context, equities.astype(float))
         # The two sides' MWC sum to 1, and their points to 0.
         offset = 1 if scoring_context.length and self._turn % 2 else 0
-        self._add_results(trials, values - offset, probabilities)
+        self._latest_values[trials] = self._convert_to_start_side(values - offset, probabilities)
 
-    def _add_results(
-        self, trials: IntegerArray, values: FloatArray, probabilities: FloatArray
-    ) -> None:
+    def _convert_to_start_side(self, values: FloatArray, probabilities: FloatArray) -> FloatArray:
         """`values` and `probabilities` are those of the side now on turn."""
         if self._turn % 2:
             values, probabilities = -values, swap_array_sides(probabilities)
-        self._values[trials] += values
-        self._probabilities[trials] += probabilities
+        return np.concatenate([values[:, None], probabilities], axis=1)
+
+
+def _find_distinct_boards(boards: BoardArray) -> tuple[BoardArray, IntegerArray]:
+    """Return the distinct rows of `boards`, and the index of each row among them."""
+    records, indices = np.unique(boards.view(f"V{SLOT_COUNT}"), return_inverse=True)
+    return records.view(np.int8).reshape(-1, SLOT_COUNT), indices
+
+
+def list_play_starts(position: Position, boards: Sequence[Board]) -> list[TrialStart]:
+    """Return the opponent's start after each of `boards`."""
+    return [TrialStart(position.pass_turn(board), not has_won(board)) for board in boards]
+
+
+def list_cube_starts(position: Position) -> list[TrialStart]:
+    """Return the starts after no double, and after double/take."""
+    return [
+        TrialStart(position._replace(dice=None, scoring_context=context), False)
+        for context in (position.scoring_context, double_stakes(position.scoring_context))
+    ]
+
+
+def swap_result_sides(results: FloatArray) -> FloatArray:
+    """Convert rows of (equity, *probabilities) to the opponent's view."""
+    return np.concatenate([-results[..., :1], swap_array_sides(results[..., 1:])], axis=-1)
 
 
 def double_stakes(scoring_context: ScoringContext) -> ScoringContext:
