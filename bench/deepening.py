@@ -1,7 +1,7 @@
 """What grandmaster gains over master: `python -m bench.deepening VARIANT [--games N]`.
 
 The two seldom differ, so a duel needs thousands of games to separate them. This rolls out both
-plays wherever they do differ, for a few turns, and reports the gain in points a game.
+plays wherever they do differ, for TRUNCATION turns, and reports the gain in points a game.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from gammon.rules.position import Position
 from gammon.rules.variants import VARIANTS
 
 TRIAL_COUNT = 36
-TRUNCATION = 10
+TRUNCATION = 32
 
 
 def measure_gain(engine, position, seed):
@@ -35,7 +35,7 @@ def measure_gain(engine, position, seed):
 def run_benchmark():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("variant", choices=VARIANTS)
-    parser.add_argument("--games", dest="game_count", type=int, default=20)
+    parser.add_argument("--games", dest="game_count", type=int, default=40)
     options = parser.parse_args()
     variant, engine = VARIANTS[options.variant], Engine(thread_count=1)
     players = [create_network_player(engine.get_evaluator(variant))] * 2
@@ -47,7 +47,7 @@ def run_benchmark():
     turns_per_side = len(positions) / options.game_count / 2
     gains = [
         turns_per_side * measure_gain(engine, position, seed)
-        for seed, position in enumerate(positions)
+        for seed, position in enumerate(positions, 1)  # the grandmaster itself samples with seed 0
     ]
     print(f"The plays differ in {np.count_nonzero(gains)} of {len(gains):,} turns")
     print(f"Grandmaster gains {common.format_mean(gains)} points a game")

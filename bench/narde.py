@@ -48,11 +48,27 @@ def choose_heuristic_play(engine, board, dice):
 def run_benchmark():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--short", action="store_true", help="play a tenth of the games")
-    pair_count = 5 if parser.parse_args().short else 50
+    parser.add_argument("--grandmaster", metavar="GAMES", type=int, help="play only it and master")
+    options = parser.parse_args()
+    pair_count = 5 if options.short else 50
     engine = Engine()
     evaluator = engine.get_evaluator(NARDE)
     players = {level: create_level_player(engine, NARDE, level) for level in LEVELS}
     players[NETWORK_NAME] = create_network_player(evaluator)
+
+    def print_duel(stronger_name, weaker_name, pair_count):
+        scores = [
+            play_duplicate_games(
+                NARDE, players[stronger_name], players[weaker_name], seed, evaluator
+            )
+            for seed in range(pair_count)
+        ]
+        summary = f"{2 * pair_count} games, luck-adjusted: {common.format_mean(scores, 3)}"
+        print(f"{stronger_name} against {weaker_name}, {summary}", flush=True)
+
+    if options.grandmaster:
+        print_duel("grandmaster", "master", options.grandmaster // 2)
+        return
     heuristic_player = functools.partial(choose_heuristic_play, engine)
     scores = [
         play_duplicate_games(NARDE, players[NETWORK_NAME], heuristic_player, seed)
@@ -67,14 +83,7 @@ def run_benchmark():
         *zip(player_names, player_names[1:]),
         (NETWORK_NAME, "master"),
     ]:
-        scores = [
-            play_duplicate_games(
-                NARDE, players[stronger_name], players[weaker_name], seed, evaluator
-            )
-            for seed in range(pair_count)
-        ]
-        summary = f"{2 * pair_count} games, luck-adjusted: {common.format_mean(scores, 3)}"
-        print(f"{stronger_name} against {weaker_name}, {summary}", flush=True)
+        print_duel(stronger_name, weaker_name, pair_count)
 
 
 if __name__ == "__main__":

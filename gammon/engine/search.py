@@ -6,15 +6,13 @@ from typing import Callable, Iterator, NamedTuple, Optional, Sequence
 import numpy as np
 
 from gammon.engine.arrays import BoardArray, FloatArray
-from gammon.engine.continuation import compute_corrections, correct_probabilities
+from gammon.engine.continuation import Continuation
 from gammon.engine.cube_model import UNAVAILABLE
 from gammon.engine.evaluator import Evaluations, NetworkEvaluator, Pruning, swap_array_sides
 from gammon.engine.expectimax import INNER_POLICY, Expectimax, ReplyPolicy, create_expectimax
 from gammon.engine.kernels.cube import compute_tiebreaks
-from gammon.engine.match_equity import get_mwc_per_equity
 from gammon.engine.pool import EvaluatorPool
 from gammon.engine.results import MASTER_DEPTH, Candidate, CubeDecision, Probabilities
-from gammon.engine.trials import list_cube_starts, list_play_starts, swap_result_sides
 from gammon.rules.board import ROLLS, Board, count_permutations, has_won
 from gammon.rules.movement import SLOT_COUNT
 from gammon.rules.position import Position
@@ -45,14 +43,15 @@ CUBE_MARGINS = {0: 0.35, MASTER_DEPTH: 0.04}
 # cancels between plays, but not between cube actions or rolls.
 _NARROW_POLICY = ReplyPolicy(Pruning(3, 2.0))
 _WIDE_POLICY = ReplyPolicy(Pruning(4, 2.5))
+# At MAX_DEPTH: a continuation corrects the values of the leaves, but not the choice of a reply.
 _DEEP_POLICY = INNER_POLICY._replace(selection_depth=1)
 
 
 class Engine:
     """Setting `cancelled` stops a search with CancelledError.
 
-    A search at MAX_DEPTH runs on `thread_count` threads (None: one for each core). Results do
-    not depend on that number.
+    A search at MAX_DEPTH is one at MASTER_DEPTH, corrected by a `Continuation` on `thread_count`
+    threads (None: one for each core). Results do not depend on that number.
     """
 
     def __init__(self, thread_count: Optional[int] = None) -> None:
@@ -206,10 +205,8 @@ class Engine:
         values = search.evaluate_after_play(boards, min(depth, MASTER_DEPTH))
         equities, probabilities = search.get_equities(values), values.probabilities
         if depth > MASTER_DEPTH:
-            starts = list_play_starts(position, [board.tobytes() for board in boards])
-            corrections = swap_result_sides(compute_corrections(starts, self._pool, self.cancelled))
-            equities = equities + corrections[:, 0]
-            probabilities = correct_probabilities(probabilities, corrections[:, 1:])
+            continuation = Continuation(position, self._pool, self.cancelled)
+            return continuation.correct_plays(boards, equities, probabilities)
         return equities, probabilities
 
     def _evaluate_legal_plays(self, position: Position) -> Evaluations:
@@ -222,26 +219,19 @@ class Engine:
         search = self._create_search(position, _WIDE_POLICY, depth)
         boards = _convert_boards([position.board])
         values = search.evaluate_before_roll(boards, min(depth, MASTER_DEPTH))
-        no_double, double_take = search.get_equities(values)[0], values.equities[0, 1, UNAVAILABLE]
-        probabilities = values.probabilities[0]
-        if depth > MASTER_DEPTH:
-            starts = list_cube_starts(position)
-            corrections = compute_corrections(starts, self._pool, self.cancelled)
-            stake, doubled_stake = (
-                get_mwc_per_equity(position.variant, start.position.scoring_context)
-                for start in starts
-            )
-            no_double += corrections[0, 0]
-            double_take += corrections[1, 0] * doubled_stake / stake
-            probabilities = correct_probabilities(probabilities, corrections[0, 1:])
-        return CubeDecision(
-            float(no_double),
-            float(double_take),
+        decision = CubeDecision(
+            float(search.get_equities(values)[0]),
+            float(values.equities[0, 1, UNAVAILABLE]),
             position.scoring_context.find_double_violation() is None,
-            Probabilities._make(probabilities.tolist()),
+            Probabilities._make(values.probabilities[0].tolist()),
             depth,
             allows_beaver=position.scoring_context.can_beaver,
         )
+        if depth > MASTER_DEPTH:
+            return Continuation(position, self._pool, self.cancelled).correct_cube_decision(
+                decision
+            )
+        return decision
 
     def _create_search(self, position: Position, policy: ReplyPolicy, depth: int = 0) -> Expectimax:
         search = create_expectimax(

@@ -21,7 +21,7 @@ def get_level_descriptions() -> dict[str, str]:
         "intermediate": gettext("A steady club player."),
         "expert": gettext("Rarely goes wrong."),
         "master": gettext("Looks two turns ahead."),
-        "grandmaster": gettext("Looks three turns ahead, at full strength."),
+        "grandmaster": gettext("Looks up to six turns ahead, at full strength."),
     }
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gammon.engine import continuation
+from gammon.engine.results import CubeDecision, Probabilities
 from gammon.engine.rollout import TrialOptions, generate_trial_blocks
 from gammon.rules.position import Position
 from gammon.rules.variants import NARDE
@@ -51,10 +52,25 @@ def test_winning_play_needs_no_correction(engine):
     assert (best_play.equity, best_play.probabilities.gammon_win, best_play.depth) == (2, 1, 3)
 
 
-def test_corrected_probabilities_are_a_distribution():
-    probabilities = continuation.correct_probabilities(
-        np.array([0.5, 0.001, 0, 0.499, 0, 0]), np.array([0.003, -0.003, 0, 0, 0, 0])
+@pytest.mark.parametrize("equities", [(0.2, 0.2), (0.999, 1.8)], ids=["optional", "cash"])
+@pytest.mark.parametrize("rules", [dict(jacoby=True), dict(length=5, score=(3, 3))])
+def test_sampling_noise_does_not_reverse_a_double(monkeypatch, equities, rules):
+    corrections = np.zeros((2, 7))
+    corrections[0, 0] = 0.004
+    monkeypatch.setattr(continuation.Continuation, "_compute_corrections", lambda *_: corrections)
+    gammon_probability = 0.1 if "jacoby" in rules else 0
+    probabilities = Probabilities(0.9 - gammon_probability, gammon_probability, 0, 0.1, 0, 0)
+    position = create_position(owner="centre", **rules)
+    decision = CubeDecision(*equities, True, probabilities, 3)
+    assert (
+        continuation.Continuation(position, None, None)
+        .correct_cube_decision(decision)
+        .should_double
     )
+
+
+def test_corrected_probabilities_are_a_distribution():
+    probabilities = continuation.clip_probabilities(np.array([0.503, -0.002, 0, 0.499, 0, 0]))
     assert probabilities.min() == 0 and probabilities.sum() == pytest.approx(1)
 
 
