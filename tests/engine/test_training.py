@@ -15,6 +15,7 @@ from gammon.engine.kernels.sparse import multiply_sparse
 from gammon.engine.network import (
     PRUNING_LAYERS,
     VALUE_LAYERS,
+    get_feature_count,
     get_weights_path,
     load_layers,
     save_layers,
@@ -245,6 +246,15 @@ def test_training_continues_from_the_shipped_weights(tmp_path, run_train, monkey
     progress = checkpoint.read_last_curve_row(curve_path)
     assert progress.game_count == 660012 and abs(progress.points_against_shipped) < 0.02
     assert np.abs(load_layers(weights_path)[VALUE_LAYERS][-1][:, :6].mean(axis=1)).max() < 0.01
+
+
+@pytest.mark.parametrize("variant_name, expected_count", [("tavla", FEATURE_COUNT), ("narde", 0)])
+def test_new_network_has_features_only_in_a_variant_with_hits(
+    tmp_path, run_train, variant_name, expected_count
+):
+    run_train("--variant", variant_name, "--games", "16", "--hidden-sizes", "64-64-64")
+    (path,) = tmp_path.glob("*.npz")
+    assert get_feature_count(load_layers(path)) == expected_count
 
 
 def test_training_preserves_checkpoint_layer_sizes(tmp_path, run_train, generator):

@@ -10,11 +10,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gammon.engine.evaluator import OUTCOME_POINTS, NetworkEvaluator
+from gammon.engine.kernels.memory import FEATURE_COUNT
 from gammon.engine.network import (
     PRUNING_LAYERS,
     VALUE_LAYERS,
     Layers,
-    get_feature_count,
     get_weights_path,
     load_layers,
     pack_weights,
@@ -70,10 +70,10 @@ class Trainer:
                 layers = self._widen_checkpoint(layers, hidden_sizes)
         else:
             self.progress = CurveRow()
-            shipped_layers = load_layers(get_weights_path(variant))
+            shipped_sizes = get_hidden_sizes(load_layers(get_weights_path(variant)))
             layers = create_random_layers(
-                hidden_sizes or get_hidden_sizes(shipped_layers),
-                get_feature_count(shipped_layers),
+                hidden_sizes or shipped_sizes,
+                FEATURE_COUNT if variant.has_bar else 0,
                 np.random.default_rng(seed),
             )
         densities = compute_target_densities(get_hidden_sizes(layers))
