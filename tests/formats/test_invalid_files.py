@@ -1,6 +1,7 @@
 """Text files that are damaged, too large or in a format without a reader."""
 
 import random
+import re
 
 import pytest
 
@@ -50,11 +51,13 @@ def test_import_error_includes_file_name_and_cause(import_record, cause):
 def test_mutated_file_import_is_atomic(import_record, format_name):
     record, rng, rejected_count = import_record(PLAIN), random.Random(4), 0
     text = export_match(record.source.log, record.gammon_id, format_name)
-    for _ in range(150):
+    # Whether a mutated time is valid depends on its digits, so they must not come from the clock.
+    text = re.sub(r'"time":"[^"]*"', '"time":"2022-06-30T18:00:00.000Z"', text)
+    for _ in range(400):
         try:
             imported_record = import_record(mutate_text(text, rng))
         except GammonError:
             rejected_count += 1
         else:
             assert list(find_integrity_errors(imported_record.source.log)) == []
-    assert 0 < rejected_count < 150
+    assert 0 < rejected_count < 400
