@@ -68,8 +68,8 @@ class Continuation(NamedTuple):
 
         def compute_change(start: TrialStart) -> FloatArray:
             batch = TrialBatch(start, _ROLLS, self.pool, self.cancel_event)
-            leaf_results = np.column_stack(batch.run_trials(MASTER_DEPTH))
-            return (np.column_stack(batch.run_trials(TURN_COUNT)) - leaf_results).mean(axis=0)
+            leaf_results = batch.run_trials(MASTER_DEPTH)
+            return (batch.run_trials(TURN_COUNT) - leaf_results).mean(axis=0)
 
         return CORRECTION_WEIGHT * np.array(list(self.pool.map_items(compute_change, starts)))
 

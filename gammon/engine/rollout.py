@@ -75,7 +75,7 @@ def _play_blocks(
         block_trials, start = task
         rolls = generate_block_rolls(block_trials)
         batch = TrialBatch(start, rolls, pool, stop_event, choose_play if options.depth else None)
-        return np.column_stack(batch.run_trials(rolls.shape[1]))
+        return batch.run_trials(rolls.shape[1])
 
     @functools.lru_cache(maxsize=pool.thread_count)
     def generate_block_rolls(block_trials: range) -> FloatArray:

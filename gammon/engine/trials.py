@@ -37,13 +37,6 @@ class TrialStart(NamedTuple):
     has_cube_action: bool
 
 
-class TrialResults(NamedTuple):
-    """One row for each trial, for the side on turn at the start."""
-
-    equities: FloatArray
-    probabilities: FloatArray
-
-
 def generate_rolls(seed: int, trials: range, turn_count: int) -> IntegerArray:
     """Return indices into ROLLS, by trial and turn. They depend only on `seed` and the trial.
 
@@ -99,21 +92,23 @@ class TrialBatch:
         self._next_groups: dict[ScoringContext, list[IntegerArray]] = defaultdict(list)
         self._next_groups[start.position.scoring_context].append(np.arange(len(rolls)))
 
-    def run_trials(self, turn_count: int) -> TrialResults:
-        """Play on to a total of `turn_count` turns. An unfinished trial has the network's value."""
+    def run_trials(self, turn_count: int) -> FloatArray:
+        """Play on to a total of `turn_count` turns. An unfinished trial has the network's value.
+
+        Return (equity, *probabilities) for each trial, for the side on turn at the start.
+        """
         while self._turn < turn_count and (groups := self._next_groups):
             self._next_groups = defaultdict(list)
             has_cube_action = self._turn > 0 or self._start.has_cube_action
             for group_context, index_arrays in groups.items():
                 self._play_turn(group_context, np.concatenate(index_arrays), has_cube_action)
             self._turn += 1
-        scoring_context, results = (
-            self._start.position.scoring_context,
-            self._latest_values - self._luck,
-        )
+        scoring_context = self._start.position.scoring_context
+        results = self._latest_values - self._luck
         even_value = convert_equity_to_mwc(self._variant, scoring_context, 0.0)
-        equities = (results[:, 0] - even_value) / get_mwc_per_equity(self._variant, scoring_context)
-        return TrialResults(equities, results[:, 1:])
+        results[:, 0] -= even_value
+        results[:, 0] /= get_mwc_per_equity(self._variant, scoring_context)
+        return results
 
     def _play_turn(
         self, scoring_context: ScoringContext, trials: IntegerArray, has_cube_action: bool

@@ -84,9 +84,8 @@ def _find_landings(
 ) -> int:
     """Return the mask of the points on which some step of the roll can land."""
     source_mask = 1 << BAR if bar_count else occupied_mask
-    high_mask, low_mask = (source_mask >> high_die) & open_mask, (
-        source_mask >> low_die
-    ) & open_mask
+    high_mask = (source_mask >> high_die) & open_mask
+    low_mask = (source_mask >> low_die) & open_mask
     landing_mask = high_mask | low_mask
     if high_die == low_die:
         for step_count in range(1, 4):

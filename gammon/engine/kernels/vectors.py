@@ -4,7 +4,7 @@ Each function's `width` is a multiple of BLOCK_WIDTH. Kernels call them without 
 """
 
 import contextlib
-from typing import Any, Callable, Iterator
+from typing import Any, Iterator
 
 from llvmlite import ir
 from numba import types
@@ -48,11 +48,11 @@ def _broadcast_scalar(builder: Any, scalar: Any, lane_count: int) -> Any:
     )
 
 
-def _fold_lanes(builder: Any, vector: Any, lane_count: int, add_vectors: Callable[..., Any]) -> Any:
+def _fold_lanes(builder: Any, vector: Any, lane_count: int) -> Any:
     """Add the halves of `vector` until `lane_count` lanes remain."""
     while (current_lane_count := vector.type.count) > lane_count:
         low_half = _select_lanes(builder, vector, range(current_lane_count // 2))
-        vector = add_vectors(
+        vector = builder.add(
             low_half,
             _select_lanes(builder, vector, range(current_lane_count // 2, current_lane_count)),
         )
@@ -139,10 +139,10 @@ def score_change(
         block = _load_vector(builder, sums, column)
         block = _add_change(builder, block, rows, removed_row, added_row, width, column)
         block = builder.mul(_apply_relu(builder, block), _load_vector(builder, signs, column))
-        block = _fold_lanes(builder, block, 16, builder.add)
+        block = _fold_lanes(builder, block, 16)
         builder.store(builder.add(builder.load(accumulator), block), accumulator)
     lanes = builder.sext(builder.load(accumulator), ir.VectorType(_INT32, 16))
-    score = builder.extract_element(_fold_lanes(builder, lanes, 1, builder.add), _INT32(0))
+    score = builder.extract_element(_fold_lanes(builder, lanes, 1), _INT32(0))
     return builder.sext(score, _INDEX)
 
 
