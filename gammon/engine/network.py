@@ -97,9 +97,7 @@ def pack_weights(layers: Layers) -> RecordArray:
     weights_array = memory.allocate_record(memory.WEIGHTS)
     weights = weights_array[0]
     output_layer = np.pad(output_layer, [(0, 0), (0, memory.BLOCK_WIDTH - memory.OUTPUT_COUNT)])
-    weights["widths"] = [
-        layer.shape[1] for layer in (input_layer, second_layer, third_layer, output_layer)
-    ]
+    weights["widths"] = [layer.shape[1] for layer in (input_layer, second_layer, third_layer)]
     weights["feature_count"] = get_feature_count(layers)
 
     # Each input unit is scaled to the int16 range, and the next layer divides by that scale.

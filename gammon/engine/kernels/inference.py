@@ -21,7 +21,12 @@ from gammon.engine.kernels.memory import (
     OUTPUT_COUNT,
 )
 from gammon.engine.kernels.plays import apply_play
-from gammon.engine.kernels.vectors import apply_changes, list_positive_units, sum_scaled_rows
+from gammon.engine.kernels.vectors import (
+    apply_changes,
+    list_positive_units,
+    sum_scaled_output_rows,
+    sum_scaled_rows,
+)
 from gammon.rules.movement import CHECKER_COUNT, OFF, OPPONENT, RuleSet, get_win_multiplier
 
 _MIN_LOGIT = np.float32(-80)  # exp() of it is still a normal float32
@@ -98,17 +103,9 @@ def _append_features(board: BoardArray, width: int, workspace: Record, batch_ind
 
 @register_helper
 def _evaluate_batch(rule_set: RuleSet, batch_size: int, weights: Record, workspace: Record) -> None:
-    first_row = 0
-    for layer in range(1, len(weights.widths)):
-        input_width = weights.widths[layer - 1]
-        if layer == 1:
-            input_width += weights.feature_count
-        else:
-            for batch_index in range(batch_size):
-                _append_activations(
-                    workspace.hidden_sums[batch_index], input_width, workspace, batch_index
-                )
-        for column in range(0, weights.widths[layer], BLOCK_WIDTH):
+    first_row, input_width = 0, weights.widths[0] + weights.feature_count
+    for width in weights.widths[1:]:
+        for column in range(0, width, BLOCK_WIDTH):
             for batch_index in range(batch_size):
                 sum_scaled_rows(
                     workspace.hidden_sums[batch_index],
@@ -121,7 +118,20 @@ def _evaluate_batch(rule_set: RuleSet, batch_size: int, weights: Record, workspa
                     workspace.active_offsets[batch_index + 1],
                 )
             first_row += input_width + 1
+        input_width = width
+        for batch_index in range(batch_size):
+            _append_activations(workspace.hidden_sums[batch_index], width, workspace, batch_index)
     for batch_index in range(batch_size):
+        sum_scaled_output_rows(
+            workspace.hidden_sums[batch_index],
+            0,
+            weights.dense_rows[first_row],
+            input_width,
+            workspace.active_units,
+            workspace.activations,
+            workspace.active_offsets[batch_index],
+            workspace.active_offsets[batch_index + 1],
+        )
         _compute_outputs(rule_set, batch_index, workspace)
 
 

@@ -53,8 +53,9 @@ WEIGHTS = np.dtype(
         ("pruning_bias", "i2", (MAX_PRUNING_WIDTH,)),
         ("pruning_signs", "i2", (MAX_PRUNING_WIDTH,)),
         # For each later layer and each block of its units: a row for each input, then the bias.
+        # The outputs are padded to one block.
         ("dense_rows", "f4", (_DENSE_SIZE // BLOCK_WIDTH, BLOCK_WIDTH)),
-        ("widths", "i8", (len(MAX_VALUE_WIDTHS) + 1,)),  # the outputs are padded to one block
+        ("widths", "i8", (len(MAX_VALUE_WIDTHS),)),  # of the hidden layers
         ("feature_count", "i8"),  # FEATURE_COUNT, or 0 for a network without features
         ("pruning_width", "i8"),
         ("pruning_scale", "f8"),  # integer score units for one logit

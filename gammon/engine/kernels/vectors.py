@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba import types
 
 from gammon.engine.kernels.jit import define_intrinsic
-from gammon.engine.kernels.memory import BLOCK_WIDTH
+from gammon.engine.kernels.memory import BLOCK_WIDTH, OUTPUT_COUNT
 from gammon.rules.movement import SLOT_COUNT
 
 _INDEX = ir.IntType(64)
@@ -196,27 +196,39 @@ def _define_table(builder: Any, name: str, values: list[int]) -> Any:
     return builder.bitcast(table, _INT16.as_pointer())
 
 
-@define_intrinsic(types.void)
-def sum_scaled_rows(
-    builder: Any,
-    output: Any,
-    column: Any,
-    rows: Any,
-    bias_row: Any,
-    units: Any,
-    scales: Any,
-    start: Any,
-    end: Any,
-) -> None:
-    """Set a block of `output` to `rows[bias_row]` plus each `scales[i] * rows[units[i]]`."""
-    bias = _load_vector(builder, rows, builder.mul(bias_row, _INDEX(BLOCK_WIDTH)))
-    accumulator = _create_variable(builder, bias)
-    with _iterate_range(builder, start, end, 1) as index:
-        offset = builder.mul(_load_index(builder, units, index), _INDEX(BLOCK_WIDTH))
-        scale = _broadcast_scalar(builder, builder.load(builder.gep(scales, [index])), BLOCK_WIDTH)
-        row = _load_vector(builder, rows, offset)
-        builder.store(_multiply_add(builder, row, scale, builder.load(accumulator)), accumulator)
-    _store_vector(builder, builder.load(accumulator), output, column)
+def _define_row_sum(lane_count: int) -> Any:
+    """Return an intrinsic that sums the first `lane_count` columns of a block."""
+
+    @define_intrinsic(types.void)
+    def sum_rows(
+        builder: Any,
+        output: Any,
+        column: Any,
+        rows: Any,
+        bias_row: Any,
+        units: Any,
+        scales: Any,
+        start: Any,
+        end: Any,
+    ) -> None:
+        """Set `output[column:]` to `rows[bias_row]` plus each `scales[i] * rows[units[i]]`."""
+        bias = _load_vector(builder, rows, builder.mul(bias_row, _INDEX(BLOCK_WIDTH)), lane_count)
+        accumulator = _create_variable(builder, bias)
+        with _iterate_range(builder, start, end, 1) as index:
+            offset = builder.mul(_load_index(builder, units, index), _INDEX(BLOCK_WIDTH))
+            # If `row` is loaded before `scale`, LLVM spills an accumulator register on Arm.
+            scale = builder.load(builder.gep(scales, [index]))
+            scale = _broadcast_scalar(builder, scale, lane_count)
+            row = _load_vector(builder, rows, offset, lane_count)
+            sums = _multiply_add(builder, row, scale, builder.load(accumulator))
+            builder.store(sums, accumulator)
+        _store_vector(builder, builder.load(accumulator), output, column)
+
+    return sum_rows
+
+
+sum_scaled_rows = _define_row_sum(BLOCK_WIDTH)
+sum_scaled_output_rows = _define_row_sum(1 << (OUTPUT_COUNT - 1).bit_length())
 
 
 @define_intrinsic(types.void)
