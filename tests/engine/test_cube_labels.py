@@ -52,7 +52,7 @@ def test_regression_recovers_the_parameters_behind_its_equities(evaluator, scori
 
 def test_cube_targets_of_a_game_have_no_drift(evaluator, monkeypatch):
     monkeypatch.setattr(selfplay, "sample_scoring_context", lambda _: CONTEXTS[0])
-    examples = play_examples(evaluator, 20)
+    examples = play_examples(evaluator, 100)
     parameters = evaluator.evaluate_boards(examples.boards[:, 0]).cube_parameters
     errors = np.einsum("bep,bp->be", examples.cube_terms[:, 0], parameters)
     errors -= examples.cube_targets[:, 0]

@@ -164,6 +164,14 @@ def test_sibling_targets_differ_by_their_depth_1_values(evaluator, experience):
     assert np.quantile(np.abs(errors), 0.95) < 1e-5
 
 
+def test_game_continues_with_the_better_sibling_at_depth_1(evaluator, experience):
+    examples = experience.value_examples
+    boards, targets, *_ = examples.select_rows(np.flatnonzero(examples.difference_weights))
+    assert np.quantile(np.diff(targets @ OUTCOME_POINTS), 0.99) < 1e-5
+    equities = evaluator.evaluate_boards(np.concatenate(boards)).probabilities @ OUTCOME_POINTS
+    assert 0.05 < np.mean(np.diff(equities.reshape(-1, 2)) > 0) < 0.4
+
+
 @pytest.mark.parametrize("column_count", [6, 64, 192])
 def test_sparse_product_equals_dense_product(generator, column_count):
     left = generator.normal(size=(70, 70)).astype(np.float32) * (generator.random((70, 70)) < 0.2)

@@ -3,7 +3,8 @@
 A board's target is the mean, over all 21 rolls, of the best reply's outcome probabilities,
 plus a decaying fraction of the temporal differences of the later boards of its game: TD(lambda)
 with almost no variance from the dice. A play's closest rival gets a target too, because the
-choice between them depends only on the difference of their values.
+choice between them depends only on the difference of their values. That gives both a value at
+depth 1, so the game continues with the better one at no cost.
 """
 
 from typing import Callable, NamedTuple, Sequence, TypeVar, Union
@@ -63,8 +64,11 @@ class _Turn(NamedTuple):
     """One turn of the parallel games. The last field covers only the continuing games."""
 
     boards: BoardArray
-    siblings: BoardArray  # the second-best play of the same roll, or a copy of the board
+    prior_probabilities: FloatArray  # of the best play at depth 0, which the previous turn averaged
+    has_sibling: NDArray[np.bool_]
+    siblings: BoardArray  # the other one of a roll's two best plays
     replies: Evaluations  # the best play of each roll
+    sibling_replies: Evaluations
     continues: NDArray[np.bool_]
     is_on_policy: NDArray[np.bool_]
 
@@ -87,29 +91,58 @@ def play_games(
 ) -> Experience:
     """Play one game from each board of `starts`, until its value is known exactly."""
     boards = siblings = starts
+    prior_probabilities = evaluator.evaluate_boards(starts).probabilities
     turns: list[_Turn] = []
     ranking_examples = [_NO_RANKING_EXAMPLES]
     while len(boards) and len(turns) < MAX_GAME_TURNS:
-        parents = swap_array_sides(boards)
-        replies = evaluator.find_best_plays(parents, OUTCOME_POINTS, PRUNING, 2)
+        has_sibling = (boards != siblings).any(axis=1) & ~has_exact_value(siblings)
+        plays = np.concatenate([boards, siblings[has_sibling]])
+        replies = evaluator.find_best_plays(swap_array_sides(plays), OUTCOME_POINTS, PRUNING, 2)
+        order = _order_by_depth_1(replies.probabilities[::2], has_sibling)
+        boards, siblings = np.split(plays[order], [len(boards)])
+        reply_rows = 2 * (order[:, None] * len(ROLLS) + np.arange(len(ROLLS)))
         rolls = generator.choice(len(ROLLS), len(boards), p=ROLL_PROBABILITIES)
-        rows = 2 * (np.arange(len(boards)) * len(ROLLS) + rolls)
-        next_boards = replies.boards[rows]
+        rows = reply_rows[np.arange(len(boards)), rolls]
+        next_boards, next_siblings = replies.boards[rows], replies.boards[rows + 1]
         for game in np.flatnonzero(generator.random(len(boards)) < EXPLORATION_RATE):
-            plays = evaluator.evaluate_legal_plays(parents[game], ROLLS[int(rolls[game])])
-            if len(plays.boards) > 1:
-                equities = plays.probabilities @ OUTCOME_POINTS
-                ranking_examples.append(_create_ranking_example(plays.boards, equities, generator))
+            parent, roll = swap_array_sides(boards[game]), ROLLS[int(rolls[game])]
+            plays, probabilities, _ = evaluator.evaluate_legal_plays(parent, roll)
+            if len(plays) > 1:
+                equities = probabilities @ OUTCOME_POINTS
+                ranking_examples.append(_create_ranking_example(plays, equities, generator))
                 noise = generator.normal(0, EXPLORATION_NOISE, len(equities))
-                next_boards[game] = plays.boards[np.argmax(equities + noise)]
+                next_boards[game] = next_siblings[game] = plays[np.argmax(equities + noise)]
         continues = ~has_exact_value(next_boards)
         is_on_policy = (next_boards == replies.boards[rows]).all(axis=1)[continues]
-        best_replies = replies.select_rows(slice(None, None, 2))
-        turns.append(_Turn(boards, siblings, best_replies, continues, is_on_policy))
-        boards, siblings = next_boards[continues], replies.boards[rows + 1][continues]
+        turns.append(
+            _Turn(
+                boards,
+                prior_probabilities,
+                has_sibling,
+                siblings,
+                replies.select_rows(reply_rows[: len(boards)].ravel()),
+                replies.select_rows(reply_rows[len(boards) :].ravel()),
+                continues,
+                is_on_policy,
+            )
+        )
+        boards, siblings = next_boards[continues], next_siblings[continues]
+        prior_probabilities = replies.probabilities[rows[continues]]
     return Experience(
         _create_value_examples(evaluator, turns, generator), concatenate_rows(ranking_examples)
     )
+
+
+def _order_by_depth_1(
+    reply_probabilities: FloatArray, has_sibling: NDArray[np.bool_]
+) -> IntegerArray:
+    """Return the rows of the boards, then of their siblings, exchanging those that are worse."""
+    reply_equities = average_rows(np.ascontiguousarray(reply_probabilities)) @ OUTCOME_POINTS
+    order = np.arange(len(reply_equities))
+    pairs = np.stack([np.flatnonzero(has_sibling), order[len(has_sibling) :]], axis=1)
+    pairs = pairs[reply_equities[pairs[:, 0]] > reply_equities[pairs[:, 1]]]
+    order[pairs] = pairs[:, ::-1]
+    return order
 
 
 def _compute_corrections(
@@ -140,8 +173,7 @@ def _create_value_examples(
     evaluator: NetworkEvaluator, turns: list[_Turn], generator: np.random.Generator
 ) -> Examples:
     """Pair each board with its sibling. Those without one are paired at random, with no weight."""
-    boards, siblings = map(np.concatenate, list(zip(*turns))[:2])
-    has_sibling = (boards != siblings).any(axis=1) & ~has_exact_value(siblings)
+    boards, prior_probabilities, has_sibling, siblings = map(np.concatenate, list(zip(*turns))[:4])
     paired_rows, single_rows = np.flatnonzero(has_sibling), np.flatnonzero(~has_sibling)
     pairs = np.concatenate(
         [
@@ -151,16 +183,15 @@ def _create_value_examples(
     )
     # Siblings share a correction, so that it cancels in their difference.
     source_rows = np.concatenate([np.arange(len(boards)), paired_rows])
-    sibling_replies = evaluator.find_best_plays(
-        swap_array_sides(siblings[paired_rows]), OUTCOME_POINTS, PRUNING
+    replies = concatenate_rows(
+        [turn.replies for turn in turns] + [turn.sibling_replies for turn in turns]
     )
-    replies = concatenate_rows([*(turn.replies for turn in turns), sibling_replies])
-    evaluations = evaluator.evaluate_boards(np.concatenate([boards, siblings[paired_rows]]))
+    evaluations = evaluator.evaluate_boards(np.concatenate([boards, siblings]))
 
     mean_probabilities = swap_array_sides(average_rows(replies.probabilities))
     corrections = _compute_corrections(
         turns,
-        evaluations.probabilities,
+        prior_probabilities,
         mean_probabilities,
         TRACE_DECAY,
         lambda probabilities, _: swap_array_sides(probabilities),
