@@ -1,20 +1,15 @@
 """Plays a rollout's trials on several threads, in blocks of a fixed size."""
 
-import functools
 import itertools
 import threading
 from typing import Generator, Iterator, NamedTuple, Optional, Sequence
 
-import numpy as np
-
 from gammon.engine.arrays import FloatArray
-from gammon.engine.match_equity import convert_equity_to_mwc, get_mwc_per_equity
 from gammon.engine.pool import EvaluatorPool
 from gammon.engine.search import Engine, validate_plays
 from gammon.engine.trials import (
     TrialBatch,
     TrialStart,
-    double_stakes,
     generate_rolls,
     list_cube_starts,
     list_play_starts,
@@ -25,7 +20,7 @@ from gammon.rules.position import Position
 
 MAX_TURN_COUNT = 600
 # Trials in a block, by depth. Larger blocks spend less of their time holding the GIL.
-BLOCK_SIZES = (162, 12, 2, 1)
+BLOCK_SIZES = (108, 12, 2, 1)
 _BLOCKS_PER_THREAD = 32  # queued at once
 
 
@@ -57,7 +52,9 @@ def generate_trial_blocks(
             yield from map(swap_result_sides, _play_blocks(starts, trials, options, stop_event))
         else:
             for block in _play_blocks(list_cube_starts(position), trials, options, stop_event):
-                yield _convert_cube_block(position, block)
+                block = block[[0, 1, 0]]
+                block[2, :, 0] = 1  # a pass
+                yield block
     finally:
         stop_event.set()
 
@@ -71,33 +68,15 @@ def _play_blocks(
     def choose_play(position: Position) -> Board:
         return engine.find_best_play(position, options.depth).board
 
-    def play_trials(task: tuple[range, TrialStart]) -> FloatArray:
-        block_trials, start = task
-        rolls = generate_block_rolls(block_trials)
-        batch = TrialBatch(start, rolls, pool, stop_event, choose_play if options.depth else None)
+    def play_trials(block_trials: range) -> FloatArray:
+        rolls = generate_rolls(options.seed, block_trials, options.truncation or MAX_TURN_COUNT)
+        batch = TrialBatch(starts, rolls, pool, stop_event, choose_play if options.depth else None)
         return batch.run_trials(rolls.shape[1])
-
-    @functools.lru_cache(maxsize=pool.thread_count)
-    def generate_block_rolls(block_trials: range) -> FloatArray:
-        return generate_rolls(options.seed, block_trials, options.truncation or MAX_TURN_COUNT)
 
     block_size = BLOCK_SIZES[options.depth]
     blocks = (trials[index : index + block_size] for index in range(0, len(trials), block_size))
     while window := list(itertools.islice(blocks, _BLOCKS_PER_THREAD * pool.thread_count)):
-        results = pool.map_items(play_trials, itertools.product(window, starts))
-        for _ in window:
-            yield np.stack(list(itertools.islice(results, len(starts))))
-
-
-def _convert_cube_block(position: Position, block: FloatArray) -> FloatArray:
-    """Normalise the take's equities to the undoubled cube, and add the pass."""
-    variant, scoring_context = position.variant, position.scoring_context
-    block = block[[0, 1, 0]]
-    take_values = convert_equity_to_mwc(variant, double_stakes(scoring_context), block[1, :, 0])
-    even_value = convert_equity_to_mwc(variant, scoring_context, 0.0)
-    block[1, :, 0] = (take_values - even_value) / get_mwc_per_equity(variant, scoring_context)
-    block[2, :, 0] = 1
-    return block
+        yield from pool.map_items(play_trials, window)
 
 
 class _LinkedEvent(threading.Event):

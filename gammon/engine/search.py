@@ -35,7 +35,7 @@ MOVE_FILTERS = {
     0: (),
     1: (MoveFilter(12, 0.2),),
     2: (MoveFilter(16, 0.24), MoveFilter(5, 0.06)),
-    3: (MoveFilter(16, 0.24), MoveFilter(8, 0.08), MoveFilter(3, 0.02)),
+    3: (MoveFilter(16, 0.24), MoveFilter(10, 0.1), MoveFilter(4, 0.03)),
 }
 # Keyed by depth: the equity distance from both cube thresholds that stops a selective search.
 CUBE_MARGINS = {0: 0.35, MASTER_DEPTH: 0.04}
@@ -43,8 +43,9 @@ CUBE_MARGINS = {0: 0.35, MASTER_DEPTH: 0.04}
 # cancels between plays, but not between cube actions or rolls.
 _NARROW_POLICY = ReplyPolicy(Pruning(3, 2.0))
 _WIDE_POLICY = ReplyPolicy(Pruning(4, 2.5))
-# At MAX_DEPTH: a continuation corrects the values of the leaves, but not the choice of a reply.
-_DEEP_POLICY = INNER_POLICY._replace(selection_depth=1)
+# At MAX_DEPTH: a continuation corrects the values of the leaves, but not the choice of them.
+_DEEP_INNER_POLICY = INNER_POLICY._replace(selection_depth=1)
+_DEEP_LAST_PLY_POLICY = ReplyPolicy(Pruning(6, 3.5), rank_count=2)
 
 
 class Engine:
@@ -98,7 +99,9 @@ class Engine:
         validate_plays(position, boards)
         if not boards:
             return []
-        equities, probabilities = self._search_plays(position, _convert_boards(boards), depth)
+        equities, probabilities = self._search_plays(
+            position, _convert_boards(boards), depth, is_selective=False
+        )
         return _create_candidates(boards, equities, probabilities, depth)
 
     def evaluate_cube(
@@ -106,7 +109,8 @@ class Engine:
     ) -> CubeDecision:
         """Evaluate `position` for the side on turn, before it rolls.
 
-        If `is_selective`, stop at a lower depth if both equity gaps exceed CUBE_MARGINS.
+        If `is_selective`, stop at a lower depth if both equity gaps exceed CUBE_MARGINS, and
+        stop a continuation once it has decided both.
         """
         position.validate()
         for lower_depth, margin in CUBE_MARGINS.items():
@@ -115,7 +119,11 @@ class Engine:
                 double_gap = abs(decision.no_double - decision.double_equity)
                 if min(double_gap, abs(decision.double_take - decision.double_pass)) > margin:
                     return decision
-        return self._evaluate_cube(position, depth)
+        decision = self._evaluate_cube(position, depth)
+        if depth <= MASTER_DEPTH:
+            return decision
+        continuation = Continuation(position, self._pool, self.cancelled, is_selective)
+        return continuation.correct_cube_decision(decision)
 
     def evaluate_rolls(self, position: Position, depth: int = 0) -> list[Candidate]:
         """Return the best play of each of ROLLS, evaluated at `depth`."""
@@ -186,7 +194,7 @@ class Engine:
                 break
             rows_by_depth.append([row for row in rows if row not in selected_rows])
             equities[selected_rows], probabilities[selected_rows] = self._search_plays(
-                position, boards[selected_rows], ply
+                position, boards[selected_rows], ply, is_selective=True
             )
             scores = (equities + bonuses).tolist()
             rows = sorted(selected_rows, key=scores.__getitem__, reverse=True)
@@ -198,14 +206,14 @@ class Engine:
                 yield Candidate(boards[row].tobytes(), float(equities[row]), outcomes, ply)
 
     def _search_plays(
-        self, position: Position, boards: BoardArray, depth: int
+        self, position: Position, boards: BoardArray, depth: int, is_selective: bool
     ) -> tuple[FloatArray, FloatArray]:
         """Return the equities and the probabilities of the plays that result in `boards`."""
         search = self._create_search(position, _NARROW_POLICY, depth)
         values = search.evaluate_after_play(boards, min(depth, MASTER_DEPTH))
         equities, probabilities = search.get_equities(values), values.probabilities
         if depth > MASTER_DEPTH:
-            continuation = Continuation(position, self._pool, self.cancelled)
+            continuation = Continuation(position, self._pool, self.cancelled, is_selective)
             return continuation.correct_plays(boards, equities, probabilities)
         return equities, probabilities
 
@@ -219,7 +227,7 @@ class Engine:
         search = self._create_search(position, _WIDE_POLICY, depth)
         boards = _convert_boards([position.board])
         values = search.evaluate_before_roll(boards, min(depth, MASTER_DEPTH))
-        decision = CubeDecision(
+        return CubeDecision(
             float(search.get_equities(values)[0]),
             float(values.equities[0, 1, UNAVAILABLE]),
             position.scoring_context.find_double_violation() is None,
@@ -227,17 +235,16 @@ class Engine:
             depth,
             allows_beaver=position.scoring_context.can_beaver,
         )
-        if depth > MASTER_DEPTH:
-            return Continuation(position, self._pool, self.cancelled).correct_cube_decision(
-                decision
-            )
-        return decision
 
     def _create_search(self, position: Position, policy: ReplyPolicy, depth: int = 0) -> Expectimax:
         search = create_expectimax(
             position.variant, position.scoring_context, self._pool, self.cancelled, policy
         )
-        return search._replace(inner_policy=_DEEP_POLICY) if depth > MASTER_DEPTH else search
+        if depth <= MASTER_DEPTH:
+            return search
+        return search._replace(
+            inner_policy=_DEEP_INNER_POLICY, last_ply_policy=_DEEP_LAST_PLY_POLICY
+        )
 
 
 def validate_plays(position: Position, boards: Sequence[Board]) -> None:

@@ -68,47 +68,52 @@ def generate_rolls(seed: int, trials: range, turn_count: int) -> IntegerArray:
 
 
 class TrialBatch:
-    """Trials run in lockstep. `choose_play` replaces the depth-0 choice of play."""
+    """The trials of `rolls` from each of `starts`. `choose_play` replaces the depth-0 choice.
+
+    They run in lockstep, so a position that several starts reach is evaluated once.
+    """
 
     def __init__(
         self,
-        start: TrialStart,
+        starts: Sequence[TrialStart],
         rolls: IntegerArray,
         pool: EvaluatorPool,
         cancel_event: threading.Event,
         choose_play: Optional[Callable[[Position], Board]] = None,
     ) -> None:
-        self._start = start
-        self._variant = start.position.variant
-        self._rolls = rolls
+        self._variant = starts[0].position.variant
+        self._scoring_context = starts[0].position.scoring_context
+        self._trial_count = len(rolls)
+        self._rolls = np.tile(rolls, (len(starts), 1))
         self._pool = pool
         self._cancel_event = cancel_event
         self._choose_play = choose_play
-        self._boards = np.tile(np.frombuffer(start.position.board, np.int8), (len(rolls), 1))
+        start_boards = [np.frombuffer(start.position.board, np.int8) for start in starts]
+        self._boards = np.repeat(start_boards, len(rolls), axis=0)
         # Each row is a value (MWC, or points for money), then the outcome probabilities.
-        self._luck, self._latest_values = np.zeros((2, len(rolls), 1 + OUTCOME_COUNT))
+        self._luck, self._latest_values = np.zeros((2, len(self._rolls), 1 + OUTCOME_COUNT))
         self._turn = 0
-        # The unfinished trials, by the next player's view of the cube and the score.
-        self._next_groups: dict[ScoringContext, list[IntegerArray]] = defaultdict(list)
-        self._next_groups[start.position.scoring_context].append(np.arange(len(rolls)))
+        # The unfinished trials, by the next player's view of the score, and `has_cube_action`.
+        self._next_groups: dict[tuple[ScoringContext, bool], list[IntegerArray]] = defaultdict(list)
+        for index, (position, has_cube_action) in enumerate(starts):
+            trials = index * len(rolls) + np.arange(len(rolls))
+            self._next_groups[position.scoring_context, has_cube_action].append(trials)
 
     def run_trials(self, turn_count: int) -> FloatArray:
         """Play on to a total of `turn_count` turns. An unfinished trial has the network's value.
 
-        Return (equity, *probabilities) for each trial, for the side on turn at the start.
+        Return (equity, *probabilities) by start and trial, for the side on turn at the start.
+        Every equity is normalised to the cube of the first start.
         """
         while self._turn < turn_count and (groups := self._next_groups):
             self._next_groups = defaultdict(list)
-            has_cube_action = self._turn > 0 or self._start.has_cube_action
-            for group_context, index_arrays in groups.items():
-                self._play_turn(group_context, np.concatenate(index_arrays), has_cube_action)
+            for (scoring_context, has_cube_action), index_arrays in groups.items():
+                self._play_turn(scoring_context, np.concatenate(index_arrays), has_cube_action)
             self._turn += 1
-        scoring_context = self._start.position.scoring_context
         results = self._latest_values - self._luck
-        even_value = convert_equity_to_mwc(self._variant, scoring_context, 0.0)
-        results[:, 0] -= even_value
-        results[:, 0] /= get_mwc_per_equity(self._variant, scoring_context)
-        return results
+        results[:, 0] -= convert_equity_to_mwc(self._variant, self._scoring_context, 0.0)
+        results[:, 0] /= get_mwc_per_equity(self._variant, self._scoring_context)
+        return results.reshape(-1, self._trial_count, 1 + OUTCOME_COUNT)
 
     def _play_turn(
         self, scoring_context: ScoringContext, trials: IntegerArray, has_cube_action: bool
@@ -145,7 +150,7 @@ class TrialBatch:
         self._set_latest_values(scoring_context, trials, equities, probabilities)
         trials = trials[boards[:, OFF] < CHECKER_COUNT]
         if len(trials):
-            self._next_groups[scoring_context.swap_sides()].append(trials)
+            self._next_groups[scoring_context.swap_sides(), True].append(trials)
 
     def _play_doubles(
         self,

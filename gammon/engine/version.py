@@ -6,7 +6,7 @@ import hashlib
 from gammon.paths import WEIGHTS_DIRECTORY
 
 # Increment this when a change to the search, the cube model or a table changes results.
-SEARCH_VERSION = 9
+SEARCH_VERSION = 10
 
 
 @functools.lru_cache(maxsize=None)

@@ -11,9 +11,10 @@ from gammon.rules.variants import NARDE
 from tests.helpers.matches import create_position, load_cases, parse_board
 
 HOLDING_GAME = {13: 2, 8: 3, 7: 2, 6: 4, 4: 2, 3: 2}, {20: 2, 13: 3, 8: 3, 6: 3, 5: 2, 4: 2}
+MAX_TRIAL_COUNT = continuation.TRIAL_COUNTS[-1]
 
 
-def roll_out(position, boards, truncation, trial_count=continuation.TRIAL_COUNT, seed=0):
+def roll_out(position, boards, truncation, trial_count=MAX_TRIAL_COUNT, seed=0):
     options = TrialOptions(truncation=truncation, seed=seed)
     blocks = generate_trial_blocks(position, boards, range(trial_count), options)
     return np.concatenate(list(blocks), axis=1)[..., 0].mean(axis=1)
@@ -33,11 +34,67 @@ def test_correction_is_the_change_of_a_rollout_after_its_second_turn(engine, mon
         return np.concatenate([roll_out(position, boards, truncation), cube_equities])
 
     changes = compute_rollout_equities(continuation.TURN_COUNT) - compute_rollout_equities(2)
-    expected = continuation.CORRECTION_WEIGHT * changes
+    expected = changes * MAX_TRIAL_COUNT / (MAX_TRIAL_COUNT + continuation.PRIOR_TRIAL_COUNT)
     equities = compute_equities()
-    monkeypatch.setattr(continuation, "CORRECTION_WEIGHT", 0)
+    monkeypatch.setattr(continuation, "PRIOR_TRIAL_COUNT", np.inf)
     assert np.subtract(equities, compute_equities()) == pytest.approx(expected, abs=1e-5)
     assert np.abs(expected).max() > 1e-3
+
+
+def create_changes(*standard_errors):
+    """Return 64 trials for each of `standard_errors`, which count the 36 of the prior too."""
+    return np.outer(standard_errors, [10, -10] * 32)
+
+
+@pytest.mark.parametrize(
+    "opponent_equities, standard_errors, expected",
+    [
+        ((0.13, 0.1, 0.11), (0.01, 0, 0.01), [False, True, True]),
+        ((0.13, 0.1, 0.11), (0.02, 0, 0.001), [True, True, False]),
+        ((0.1, 0.1, 0.1), (0, 0.001, 0.001), [False] * 3),
+        ((0.1, 0.101), (0.05, 0.05), [False] * 2),
+    ],
+    ids=["close", "noisy", "immaterial", "common-noise"],
+)
+def test_undecided_plays_are_selected(opponent_equities, standard_errors, expected):
+    mask = continuation.select_plays(np.array(opponent_equities), create_changes(*standard_errors))
+    assert mask.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "equities, expected",
+    [
+        ((0.6, 0.61), True),
+        ((0.8, 0.98), True),
+        ((0.99, 1.5), True),
+        ((0.4, 0.2), False),
+        ((0.7, 0.85), False),
+        ((0.96, 1.5), False),
+    ],
+)
+def test_undecided_cube_actions_are_selected(equities, expected):
+    mask = continuation.select_cube_actions(np.array(equities), create_changes(0.01, 0.02))
+    assert mask.tolist() == [expected] * 2
+
+
+def test_decided_play_keeps_the_correction_of_its_last_stage(engine, monkeypatch):
+    trial_counts = []
+
+    def compute_changes(_, starts, rolls):
+        trial_counts.append((len(starts), len(rolls)))
+        changes = np.zeros((len(starts), len(rolls), 7))
+        changes[-1, :, 0] = np.resize([0.1, -0.1], len(rolls))
+        changes[..., 0] += 0.02
+        return changes
+
+    monkeypatch.setattr(continuation.Continuation, "_compute_changes", compute_changes)
+    position = create_position(dice=(2, 1))
+    boards = np.array(list(map(list, engine.list_plays(position)[:3])), np.int8)
+    equities, _ = continuation.Continuation(position, None, None, is_selective=True).correct_plays(
+        boards, np.array([0, -0.03, 0]), np.full((3, 6), 1 / 6)
+    )
+    assert trial_counts == [(3, 36), (2, 72), (2, 108), (2, 216)]
+    assert equities == pytest.approx([-0.02 * 12 / 13, -0.03 - 0.02 / 2, -0.02 * 12 / 13])
 
 
 def test_exact_values_stay_exact(engine):
@@ -63,7 +120,7 @@ def test_sampling_noise_does_not_reverse_a_double(monkeypatch, equities, rules):
     position = create_position(owner="centre", **rules)
     decision = CubeDecision(*equities, True, probabilities, 3)
     assert (
-        continuation.Continuation(position, None, None)
+        continuation.Continuation(position, None, None, is_selective=False)
         .correct_cube_decision(decision)
         .should_double
     )
