@@ -49,8 +49,11 @@ def analyse_position(
     """
     depth = level if isinstance(level, int) else MASTER_DEPTH
     if not position.dice:
-        depth = GRANDMASTER_DEPTH if level == "grandmaster" else depth
-        cube_analysis = create_cube_analysis(position, engine.evaluate_cube(position, depth))
+        decision = engine.evaluate_cube(position, depth)
+        if level == "grandmaster":
+            deep_decision = engine.evaluate_cube(position, GRANDMASTER_DEPTH, is_selective=True)
+            decision = deep_decision if deep_decision.depth > depth else decision
+        cube_analysis = create_cube_analysis(position, decision)
         return _add_market_loss(engine, cube_analysis) if depth else cube_analysis
     rank_plays = functools.partial(
         engine.rank_plays, position, required_board=required_board, partial_turn=partial_turn

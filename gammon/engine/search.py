@@ -35,7 +35,7 @@ MOVE_FILTERS = {
     0: (),
     1: (MoveFilter(12, 0.2),),
     2: (MoveFilter(16, 0.24), MoveFilter(5, 0.06)),
-    3: (MoveFilter(16, 0.24), MoveFilter(10, 0.1), MoveFilter(4, 0.03)),
+    3: (MoveFilter(16, 0.24), MoveFilter(8, 0.08), MoveFilter(4, 0.03)),
 }
 # Keyed by depth: the equity distance from both cube thresholds that stops a selective search.
 CUBE_MARGINS = {0: 0.35, MASTER_DEPTH: 0.04}

@@ -55,6 +55,12 @@ def test_plays_are_ordered_by_descending_search_depth(engine):
     assert deepened_analysis.best.board == analysis.best.board
 
 
+@pytest.mark.parametrize("own_points, expected_depth", [({6: 4, 5: 4}, 3), ({6: 12}, 2)])
+def test_grandmaster_deepens_only_a_close_cube_decision(engine, own_points, expected_depth):
+    position = create_position(own_points, {6: 6, 5: 2}, owner="centre")
+    assert analyse_position(engine, position, "grandmaster").cube.depth == expected_depth
+
+
 def test_cube_action_is_computed_for_every_score_of_the_match(engine):
     analysis = analyse_position(engine, create_position({6: 8}, {6: 8}, owner="centre", length=9))
     *_, grid = generate_score_grids(engine, analysis)

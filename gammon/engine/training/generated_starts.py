@@ -108,9 +108,9 @@ def _add_remaining_checkers(
 
 # The share of all starts, for a variant with hits.
 GENERATED_START_SHARES: dict[BoardFactory, float] = {
-    create_containment: 0.08,
-    create_late_hit: 0.07,
-    create_far_side_prime: 0.03,
-    create_deep_back_game: 0.10,
+    create_containment: 0.05,
+    create_late_hit: 0.04,
+    create_far_side_prime: 0.02,
+    create_deep_back_game: 0.07,
     create_scattered_position: 0.01,
 }

@@ -38,7 +38,7 @@ CUBE_TRACE_DECAY = 0.9
 EXPLORATION_RATE = 0.08  # the fraction of turns that evaluate every play, and choose with noise
 EXPLORATION_NOISE = 0.06
 RANKED_PLAY_COUNT = 16
-SIBLING_WEIGHT = 30.0
+SIBLING_WEIGHT = 20.0
 
 
 class Examples(NamedTuple):

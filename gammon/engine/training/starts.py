@@ -11,7 +11,7 @@ from gammon.rules.variants import VARIANTS, Variant
 MAX_GAME_TURNS = 400  # an untrained network can repeat positions indefinitely
 MAX_CHECKERS_SENT_TO_BAR = 5
 RESTART_SHARE = 0.15
-BACK_GAME_SHARE = 0.08
+BACK_GAME_SHARE = 0.05
 ALTERNATIVE_SETUP_SHARE = 0.04
 
 
