@@ -75,7 +75,7 @@ class Engine:
         """Return every play, best first; with `partial_turn`, those that complete it.
 
         Only plays that pass MOVE_FILTERS reach `depth`, along with `required_board` and the
-        best `min_searched_count`. The search stops early when one play remains.
+        best `min_searched_count`. If that is 1, the search stops once the best play is decided.
         """
         return list(
             self._generate_ranked_plays(
@@ -194,7 +194,7 @@ class Engine:
                 break
             rows_by_depth.append([row for row in rows if row not in selected_rows])
             equities[selected_rows], probabilities[selected_rows] = self._search_plays(
-                position, boards[selected_rows], ply, is_selective=True
+                position, boards[selected_rows], ply, is_selective=min_searched_count == 1
             )
             scores = (equities + bonuses).tolist()
             rows = sorted(selected_rows, key=scores.__getitem__, reverse=True)

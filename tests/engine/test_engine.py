@@ -94,6 +94,14 @@ def test_depth_3_searches_only_plays_with_similar_equity(engine):
     assert engine.find_best_play(create_position(dice=(4, 3)), 3).depth == 3
 
 
+def test_depth_3_gives_every_requested_play_the_whole_sample(engine):
+    position = create_position(dice=(3, 1))
+    plays = engine.rank_plays(position, 3, min_searched_count=2)[:2]
+    expected_plays = engine.evaluate_plays(position, [play.board for play in plays], 3)
+    for play, expected_play in zip(plays, expected_plays):
+        assert play.equity == pytest.approx(expected_play.equity, abs=1e-6)
+
+
 def test_depth_3_is_independent_of_the_thread_count():
     position = create_position(dice=(4, 3), owner="centre")
     assert Engine(1).rank_plays(position, 3) == Engine(3).rank_plays(position, 3)
