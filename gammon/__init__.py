@@ -1,3 +1,3 @@
 """Backgammon and long narde on an event log."""
 
-__version__ = "3.1.0"
+__version__ = "3.2.0"

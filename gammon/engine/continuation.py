@@ -30,7 +30,7 @@ TURN_COUNT = 6  # even, because a leaf's error depends on the side that has just
 # The uncorrected value is about as precise as this many trials, and is weighted accordingly.
 PRIOR_TRIAL_COUNT = 36
 # A comparison is undecided while, within this many standard errors, it could cost MIN_LOSS.
-STANDARD_ERROR_COUNT, MIN_LOSS = 2.5, 0.004
+STANDARD_ERROR_COUNT, MIN_LOSS = 2, 0.004
 OPTIONAL_DOUBLE_MARGIN = 0.001
 _MIN_TASK_TRIAL_COUNT = 9
 _STAGE_ROLLS = np.split(generate_rolls(0, range(TRIAL_COUNTS[-1]), TURN_COUNT), TRIAL_COUNTS[:-1])
