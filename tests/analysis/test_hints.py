@@ -73,10 +73,11 @@ def test_cube_action_is_computed_for_every_score_of_the_match(engine):
 
 def test_plays_are_compared_at_every_score(engine):
     """Running saves the backgammon, which costs nothing at double match point."""
-    position = create_position({24: 1, 6: 6, 5: 4, 4: 4}, {2: 3}, dice=(4, 3))
+    position = create_position({24: 1, 6: 14}, {2: 4}, dice=(4, 3))
     analysis = analyse_position(engine, position._replace(scoring_context=CRAWFORD_SCORE))
     *_, grid = generate_score_grids(engine, analysis)
-    assert grid.analyses[1, 1].best.board != grid.analyses[7, 7].best.board
+    assert format_play(grid.analyses[1, 1].best.steps) == "6/3 6/2"
+    assert format_play(grid.analyses[7, 7].best.steps) == "24/17"
     assert "in the Crawford game" in describe_score_cell(grid, 1, 2)
 
 
