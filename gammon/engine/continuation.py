@@ -4,6 +4,7 @@ A further full ply corrects one turn of the network's errors. For the same time,
 continuations corrects four. The sample grows in stages, while it can still change the decision.
 """
 
+import functools
 import threading
 from typing import Callable, NamedTuple
 
@@ -33,7 +34,6 @@ PRIOR_TRIAL_COUNT = 36
 STANDARD_ERROR_COUNT, MIN_LOSS = 2, 0.004
 OPTIONAL_DOUBLE_MARGIN = 0.001
 _MIN_TASK_TRIAL_COUNT = 9
-_STAGE_ROLLS = np.split(generate_rolls(0, range(TRIAL_COUNTS[-1]), TURN_COUNT), TRIAL_COUNTS[:-1])
 
 # Maps the corrected equities, and each trial's change of them, to a mask of the alternatives.
 Selector = Callable[[FloatArray, FloatArray], NDArray[np.bool_]]
@@ -82,7 +82,7 @@ class Continuation(NamedTuple):
         """Return the change of (equity, *probabilities) for the side on turn at each start."""
         corrections = np.zeros((len(starts), 1 + OUTCOME_COUNT))
         rows, changes = np.arange(len(starts)), np.empty((len(starts), 0, 1 + OUTCOME_COUNT))
-        for rolls in _STAGE_ROLLS:
+        for rolls in _generate_stage_rolls():
             new_changes = self._compute_changes([starts[row] for row in rows], rolls)
             changes = np.concatenate([changes, new_changes], axis=1)
             corrections[rows] = changes.sum(axis=1) / (changes.shape[1] + PRIOR_TRIAL_COUNT)
@@ -104,6 +104,12 @@ class Continuation(NamedTuple):
         task_count = min(self.pool.thread_count, len(rolls) // _MIN_TASK_TRIAL_COUNT)
         tasks = np.array_split(rolls, task_count)
         return np.concatenate(list(self.pool.map_items(run_trials, tasks)), axis=1)
+
+
+@functools.lru_cache(maxsize=None)
+def _generate_stage_rolls() -> list[IntegerArray]:
+    rolls = generate_rolls(0, range(TRIAL_COUNTS[-1]), TURN_COUNT)
+    return list(np.split(rolls, TRIAL_COUNTS[:-1]))
 
 
 def select_plays(opponent_equities: FloatArray, changes: FloatArray) -> NDArray[np.bool_]:
